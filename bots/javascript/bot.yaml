@@ -1,0 +1,2 @@
+# yaml-language-server: $schema=../../schemas/bot.json
+run: [node, bot.js]
