@@ -1,0 +1,1 @@
+"""Plain outcomes in, ratings and verdicts out; no I/O."""

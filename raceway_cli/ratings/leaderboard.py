@@ -1,0 +1,64 @@
+"""What rating a set of games gives. These types are also the JSON output and its schema."""
+
+from msgspec import Struct
+
+
+class Standing(Struct, frozen=True):
+    """One bot's row of the leaderboard.
+
+    - `rank`: from 1. Equal ratings share a rank, and the next ranks are skipped.
+    - `elo`: the rating. The mean of the field is 0.
+    - `error`: half the 95% interval, in Elo; null when there is too little to say.
+    - `games`: games played. A name that sits twice in a game counts once for each seat.
+    - `win_share`, `mean_place`: the means of its actual results in those games.
+    - `faults`: games it forfeited.
+    - `adjusted_win_share`: its win share with luck taken out; null unless that was asked for.
+    - `close_to_next`: the 95% interval of its lead over the next row includes 0, or is unknown.
+    - `sweep`: it won or lost (nearly) everything, so the prior shapes its rating.
+    - `group`: from 0. Bots of different groups never met, even through others, so their
+      ratings cannot be compared.
+    """
+
+    rank: int
+    bot: str
+    elo: float
+    error: float | None
+    games: int
+    win_share: float
+    mean_place: float
+    faults: int
+    adjusted_win_share: float | None
+    close_to_next: bool
+    sweep: bool
+    group: int
+
+
+class Meeting(Struct, frozen=True):
+    """The games in which two bots both sat.
+
+    `wins` is the sum of the bot's actual win shares in them, and `losses` the opponent's. With
+    more than two seats they need not add up to `games`, since others win too.
+    """
+
+    bot: str
+    opponent: str
+    games: int
+    wins: float
+    losses: float
+
+
+class Leaderboard(Struct, frozen=True):
+    """The ratings of a set of games.
+
+    - `standings`: best first; equal ratings by name.
+    - `head_to_head`: one entry for each ordered pair that met, in the order of the standings.
+    - `seat_win_shares`: each seat's mean win share, over the games that have that seat.
+    - `luck_adjusted`: whether `elo` and `error` rest on win shares with luck taken out.
+    """
+
+    games: int
+    deals: int
+    standings: list[Standing]
+    head_to_head: list[Meeting]
+    seat_win_shares: list[float]
+    luck_adjusted: bool

@@ -1,0 +1,68 @@
+"""The outcomes to be rated, in flat arrays: about 35 bytes for a game of four."""
+
+from array import array
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from raceway_cli.errors import BadInput
+
+MAX_BOTS = 2_000  # the fit holds a few square matrices of this size, and inverts one
+
+
+class Numbering(dict[str, int]):
+    """Gives each bot a number when its name is first looked up."""
+
+    def __missing__(self, name: str) -> int:
+        if len(self) == MAX_BOTS:
+            raise BadInput(f"these games have more than {MAX_BOTS:,} bots, the most to be rated")
+        self[name] = number = len(self)
+        return number
+
+
+class Ledger:
+    """Games in any order, of 1 to 16 seats each. Fill it with `add`, then pass it to `rate`."""
+
+    def __init__(self) -> None:
+        self.numbers = Numbering()
+        # By game.
+        self.sizes = bytearray()
+        self.seeded = bytearray()
+        self.hashes = bytearray()  # eight bytes each, the same on every machine
+        # By seat, game after game.
+        self.bots = array("H")
+        self.ranks = array("f")
+        self.luck = array("f")  # ends with the last game that had any
+        self.forfeits = array("q")  # positions in the arrays above
+
+    def add(
+        self,
+        seed: str | None,
+        bots: Sequence[str],
+        ranks: Sequence[int],
+        forfeits: Sequence[int] = (),
+        luck: Sequence[float] | None = None,
+    ) -> None:
+        """Enter a game. `bots`, `ranks` and `luck` are by seat; `forfeits` lists seats.
+
+        Games with one seed form a deal, and a game with none is its own. Of games with the
+        same seed and seating, only the first is rated. The caller has checked the shapes.
+        """
+        first_seat = len(self.bots)
+        self.bots.fromlist([*map(self.numbers.__getitem__, bots)])
+        self.ranks.fromlist([*ranks])
+        if forfeits:
+            self.forfeits.extend(first_seat + seat for seat in forfeits)
+        if luck is not None:
+            self.luck.frombytes(bytes(self.luck.itemsize * (first_seat - len(self.luck))))
+            self.luck.fromlist([*luck])
+        self.sizes.append(len(bots))
+        self.seeded.append(seed is not None)
+        if seed is None:
+            # Its fold must not depend on the order of games, and its luck is as good as a seed.
+            seed = "" if luck is None else repr([*luck])
+        hasher = _HASHER.copy()  # quicker than making one
+        hasher.update(seed.encode("utf-8", "surrogatepass"))
+        self.hashes += hasher.digest()
+
+
+_HASHER = blake2b(digest_size=8)

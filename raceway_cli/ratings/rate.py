@@ -1,0 +1,103 @@
+"""From a ledger of games to a leaderboard."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from raceway_cli.ratings.bradley_terry import Fit
+from raceway_cli.ratings.deals import Deals
+from raceway_cli.ratings.intervals import Intervals, Scores
+from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Standing
+from raceway_cli.ratings.ledger import Ledger
+from raceway_cli.ratings.luck import AdjustedShares
+from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
+from raceway_cli.ratings.totals import Totals, Wins
+
+
+def rate(ledger: Ledger, *, adjust_luck: bool = False) -> Leaderboard:
+    """Rate the ledger's games. Their order makes no difference, and more can be added afterwards.
+
+    With `adjust_luck`, ratings and errors rest on win shares with luck taken out. A game that was
+    added without its luck counts as it stands.
+    """
+    deals = Deals(ledger)
+    names = deals.names
+    totals = Totals(len(names), deals.most_seats)
+    for batch in deals:
+        totals.add(batch)
+
+    adjusted = None
+    actual_shares = ((batch, batch.share) for batch in deals)
+    if adjust_luck:
+        adjusted, adjusted_shares = Wins(len(names)), AdjustedShares(deals)
+        for batch, shares in adjusted_shares:
+            adjusted.add(batch, shares)
+        # One game's adjusted share may be negative, and must stay so. Only a total may not.
+        fit = Fit(np.maximum(adjusted.against, 0))
+        intervals = Intervals(fit, Scores(fit, actual_shares), Scores(fit, adjusted_shares))
+    else:
+        fit = Fit(totals.wins.against)
+        intervals = Intervals(fit, Scores(fit, actual_shares))
+
+    elo = [rounded(rating, ELO_DIGITS) for rating in fit.elo()]
+    order = sorted(range(len(names)), key=lambda bot: (-elo[bot], names[bot]))
+    return Leaderboard(
+        games=deals.games,
+        deals=deals.count,
+        standings=_standings(names, order, elo, intervals, totals, adjusted),
+        head_to_head=_head_to_head(names, order, totals),
+        seat_win_shares=[rounded(share) for share in totals.seat_wins / totals.seat_games],
+        luck_adjusted=adjust_luck,
+    )
+
+
+def _standings(
+    names: list[str],
+    order: list[int],
+    elo: list[float],
+    intervals: Intervals,
+    totals: Totals,
+    adjusted: Wins | None,
+) -> list[Standing]:
+    groups, sweeps = totals.groups(order), totals.wins.sweeps()
+    close = set()
+    for bot, below in pairwise(order):
+        error = intervals.of_difference(bot, below)
+        if error is None or groups[bot] != groups[below] or elo[bot] - elo[below] <= error:
+            close.add(bot)
+
+    ranks: dict[float, int] = {}
+    standings = []
+    for row, bot in enumerate(order, start=1):
+        games = int(totals.games[bot])
+        standings.append(
+            Standing(
+                rank=ranks.setdefault(elo[bot], row),
+                bot=names[bot],
+                elo=elo[bot],
+                error=rounded_error(intervals.of_rating(bot)),
+                games=games,
+                win_share=rounded(totals.wins.by_bot[bot] / games),
+                mean_place=rounded(totals.places[bot] / games),
+                faults=int(totals.faults[bot]),
+                adjusted_win_share=(
+                    rounded(np.clip(adjusted.by_bot[bot] / games, 0, 1)) if adjusted else None
+                ),
+                close_to_next=bot in close,
+                sweep=bool(sweeps[bot]),
+                group=groups[bot],
+            )
+        )
+    return standings
+
+
+def _head_to_head(names: list[str], order: list[int], totals: Totals) -> list[Meeting]:
+    by_standing = np.ix_(order, order)
+    games = totals.meetings()[by_standing]
+    wins = totals.wins.against[by_standing].round(4)  # enough to tell sixteenths apart
+    met = np.nonzero(games)
+    columns = (column.tolist() for column in (*met, games[met], wins[met], wins.T[met]))
+    return [
+        Meeting(names[order[row]], names[order[column]], *figures)
+        for row, column, *figures in zip(*columns, strict=True)
+    ]

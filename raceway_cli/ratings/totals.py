@@ -1,0 +1,71 @@
+"""Everything about a set of games that is a plain sum."""
+
+import numpy as np
+
+from raceway_cli.ratings.arrays import Flags, Floats, Ints, add_at, sum_by
+from raceway_cli.ratings.deals import Batch
+
+# A record is a near-sweep when its smaller side is below both of these.
+SWEEP_WINS = 5  # below this the ghost's half a win is over a tenth of the evidence
+SWEEP_PART = 0.1
+
+
+class Wins:
+    """Sums of win shares: `by_bot[i]`, and `against[i, j]` over the games where j also sat."""
+
+    def __init__(self, bots: int) -> None:
+        self.by_bot = np.zeros(bots)
+        self.against = np.zeros((bots, bots))
+
+    def add(self, batch: Batch, shares: Floats) -> None:
+        self.by_bot += sum_by(batch.bot, shares, len(self.by_bot))
+        for left, right in batch.opponents():
+            add_at(self.against, batch.bot[left], batch.bot[right], shares[left])
+            add_at(self.against, batch.bot[right], batch.bot[left], shares[right])
+
+    def sweeps(self) -> Flags:
+        """By bot, whether it won or lost (nearly) everything."""
+        won, lost = self.against.sum(axis=1), self.against.sum(axis=0)
+        limit = np.minimum(SWEEP_WINS, SWEEP_PART * (won + lost))
+        # The margin keeps the rounding of thirds from deciding a case on the line.
+        return np.asarray(np.minimum(won, lost) < limit - 1e-9)
+
+
+class Totals:
+    """The actual results, by bot, by pair and by seat."""
+
+    def __init__(self, bots: int, seats: int) -> None:
+        self.wins = Wins(bots)
+        self.games = np.zeros(bots, np.intp)
+        self.faults = np.zeros(bots, np.intp)
+        self.places = np.zeros(bots)
+        self.seat_games = np.zeros(seats, np.intp)
+        self.seat_wins = np.zeros(seats)
+        self._sat_before = np.zeros((bots, bots))
+
+    def add(self, batch: Batch) -> None:
+        bots, seats = len(self.games), len(self.seat_games)
+        self.wins.add(batch, batch.share)
+        self.games += np.bincount(batch.bot, minlength=bots)
+        self.faults += np.bincount(batch.bot[batch.forfeit], minlength=bots)
+        self.places += sum_by(batch.bot, batch.place, bots)
+        self.seat_games += np.bincount(batch.seat, minlength=seats)
+        self.seat_wins += sum_by(batch.seat, batch.share, seats)
+        for left, right in batch.opponents():
+            add_at(self._sat_before, batch.bot[left], batch.bot[right], 1.0)
+
+    def meetings(self) -> Ints:
+        """For each pair of bots, the games in which both sat."""
+        return (self._sat_before + self._sat_before.T).astype(np.intp)
+
+    def groups(self, order: list[int]) -> list[int]:
+        """By bot, a number shared by those who met, even through others; given out in `order`."""
+        met = self.meetings() > 0
+        groups = np.full(len(met), -1)
+        for bot in order:
+            if groups[bot] < 0:
+                group, reached = groups.max() + 1, np.array([bot])
+                while len(reached):
+                    groups[reached] = group
+                    reached = np.flatnonzero(met[reached].any(axis=0) & (groups < 0))
+        return [int(group) for group in groups]
