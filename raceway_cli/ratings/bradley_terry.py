@@ -43,15 +43,20 @@ class Fit:
         """Elo_i = (400 / ln 10) (t_i - mean t)"""
         return ELO * self._centered(self.strengths)
 
-    def covariance(self, spread: Floats, ghost_scale: Floats | float = 1.0) -> Floats:
+    def covariance(self, spread: Floats, luck_left: Floats) -> Floats:
         """The covariance of the Elo ratings, given that of the gradient.
 
         This is the sandwich of Liang and Zeger (1986): V = C inv(A) B inv(A) C, where C takes
         out the mean. B is `spread` plus diag(c (q_i^2 + (1 - q_i)^2)), a heuristic that keeps
-        a clean sweep's error above zero; `ghost_scale` multiplies that term, by bot.
+        a clean sweep's error above zero.
+
+        `luck_left` is the part of each bot's variance that adjusting for luck has left, or 1.
+        The ghost's games lose as much, or they would swamp a short run; but only in so far as
+        they are even, since the lopsided ones are what guards a sweep.
         """
         q = _logistic(self.strengths)
-        filling = spread + np.diag(ghost_scale * self._ghost * (q**2 + (1 - q) ** 2))
+        removed = (1 - luck_left) * 4 * q * (1 - q)
+        filling = spread + np.diag(self._ghost * (q**2 + (1 - q) ** 2) * (1 - removed))
         bread = self._centered(np.asarray(np.linalg.inv(self._curvature(self.chances()))))
         return np.asarray(ELO**2 * (bread @ filling @ bread.T))
 
@@ -64,8 +69,9 @@ class Fit:
         """A_ij = -N_ij p_ij (1 - p_ij);  A_ii = sum_j N_ij p_ij (1 - p_ij) + 2 c q_i (1 - q_i)"""
         q = _logistic(self.strengths)
         information = self._decided * p * p.T
-        diagonal: Floats = information.sum(axis=1) + 2 * self._ghost * q * (1 - q)
-        return np.diag(diagonal) - information
+        ghost = 2 * self._ghost * q * (1 - q)
+        curvature: Floats = np.diag(information.sum(axis=1) + ghost) - information
+        return curvature
 
     def _centered(self, by_bot: Floats) -> Floats:
         """Less the mean of the field. A bot compared with nobody is no part of it, and gets 0."""

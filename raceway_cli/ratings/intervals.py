@@ -52,11 +52,8 @@ class Intervals:
     def __init__(self, fit: Fit, actual: Scores, adjusted: Scores | None = None) -> None:
         """Give `adjusted` if `fit` is of win shares with luck taken out."""
         scores = adjusted or actual
-        # The ghost's games lose as much luck as the bot's own, or they would swamp a short run.
-        left = (scores.spread.diagonal() + SLIGHT_SPREAD) / (
-            actual.spread.diagonal() + SLIGHT_SPREAD
-        )
-        self._covariance = fit.covariance(scores.spread, ghost_scale=np.minimum(left, 1))
+        before, after = (each.spread.diagonal() + SLIGHT_SPREAD for each in (actual, scores))
+        self._covariance = fit.covariance(scores.spread, luck_left=np.minimum(after / before, 1))
         self._deals_of = scores.deals_of
         self._t = t_95(max(scores.deals - 1, 1))
 

@@ -47,4 +47,5 @@ class Regression(Generic[Number]):
         # A line fits two deals exactly, so the first few leave much doubt however they fall.
         noise = (yy - slope * xy) / (abs(self.deals - 2) + 0.01)
         doubt = NOISE * noise + FLOOR * (1 + (4 / (self.deals + TINY)) ** 2)
-        return prior + (slope - prior) * explained**2 / (explained**2 + doubt**2)
+        weight = prior + (slope - prior) * explained**2 / (explained**2 + doubt**2)
+        return (weight + abs(weight)) / 2  # not below 0: good luck does no harm
