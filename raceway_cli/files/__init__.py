@@ -1,0 +1,1 @@
+"""Files as people save them, turned into checked, typed values. Knows no game."""

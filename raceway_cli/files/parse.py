@@ -1,0 +1,150 @@
+"""YAML to nodes, within limits on size, nesting and what aliases expand to."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+
+from raceway_cli.errors import BadInput, quoted
+from raceway_cli.files.nodes import Node, Origin
+from raceway_cli.files.text import SAVE_AS_UTF8, UNDECODABLE, read_text
+
+MAX_SIZE = 1 << 20
+MAX_DEPTH = 20
+MAX_VALUES = 50_000
+MAX_SCALAR = 10_000
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+# What web pages and word processors leave in text that is copied from them.
+_INVISIBLE = str.maketrans({"\xa0": " ", "\ufeff": None, "\u200b": None, "\x1a": None})
+
+
+def read_yaml(path: Path) -> Node:
+    """The mapping in a YAML file."""
+    node = parse_yaml(read_text(path, MAX_SIZE), Origin(str(path), 1, path.parent))
+    if node.value is None:
+        raise node.error("the file is empty")
+    if not isinstance(node.value, dict):
+        raise node.error("expected lines of `key: value`")
+    return node
+
+
+def parse_yaml(text: str, origin: Origin) -> Node:
+    """The one document in `text`. Lines are counted if `origin` has a line."""
+    lines = [line.rstrip(" \t") for line in text.translate(_INVISIBLE).split("\n")]
+    text = "\n".join(lines)
+    composer = _Composer(origin)
+    try:
+        return composer.document(yaml.parse(text, _LOADER))
+    except yaml.MarkedYAMLError as error:
+        line = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+        raise BadInput(f"{composer.at(line)}: {_cause(error, lines[line])}") from None
+    except (yaml.YAMLError, UnicodeError):
+        line = next((i for i, s in enumerate(lines) if not s.expandtabs().isprintable()), 0)
+        raise BadInput(f"{composer.at(line)}: a control character; is this a text file?") from None
+
+
+def _cause(error: yaml.MarkedYAMLError, line: str) -> str:
+    if "\t" in line[: len(line) - len(line.lstrip())]:
+        return "a tab in the indentation; YAML indents with spaces only"
+    cause = f"not valid YAML: {error.problem}"
+    if error.context and error.context_mark:
+        cause += f" ({error.context} that begins on line {error.context_mark.line + 1})"
+    return cause
+
+
+class _Composer:
+    """Builds nodes from the parser's events. PyYAML's own composer has no limits."""
+
+    def __init__(self, origin: Origin) -> None:
+        self.origin = origin
+        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.values = 0
+
+    def at(self, line: int) -> Origin:
+        if self.origin.line is None:
+            return self.origin
+        return Origin(self.origin.source, line + 1, self.origin.folder)
+
+    def document(self, events: Iterator[yaml.Event]) -> Node:
+        documents = [
+            self.node(next(events), events, 0)
+            for event in events
+            if isinstance(event, yaml.DocumentStartEvent) and self.count(1, self.origin)
+        ]
+        written = [node for node in documents if not node.blank]
+        if len(written) > 1:
+            raise written[1].error("a second document begins here, after `---`; keep only one")
+        return written[0] if written else Node(None, self.origin, blank=True)
+
+    def count(self, values: int, origin: Origin) -> int:
+        self.values += values
+        if self.values > MAX_VALUES:
+            raise BadInput(
+                f"{origin}: more than the limit of {MAX_VALUES:,} values, with aliases expanded"
+            )
+        return self.values
+
+    def node(self, event: yaml.Event, events: Iterator[yaml.Event], depth: int) -> Node:
+        assert isinstance(event, yaml.NodeEvent)
+        origin = self.at(event.start_mark.line if event.start_mark else 0)
+        if depth > MAX_DEPTH:
+            raise BadInput(f"{origin}: nested deeper than the limit of {MAX_DEPTH} levels")
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise BadInput(f"{origin}: *{event.anchor} is an alias of nothing; quote text")
+            node, size = self.anchors[event.anchor]
+            self.count(size, origin)
+            return node
+        if (tag := getattr(event, "tag", None)) and not tag.endswith((":str", ":int", ":bool")):
+            raise BadInput(f"{origin}: the YAML tag {quoted(tag)} is not supported")
+
+        before = self.count(1, origin) - 1
+        if isinstance(event, yaml.ScalarEvent):
+            node = _scalar(event, origin)
+        else:
+            children = []
+            while not isinstance(child := next(events), yaml.CollectionEndEvent):
+                children.append(self.node(child, events, depth + 1))
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            node = Node(children if is_list else _entries(children), origin)
+        if event.anchor:
+            self.anchors[event.anchor] = node, self.values - before
+        return node
+
+
+def _scalar(event: yaml.ScalarEvent, origin: Origin) -> Node:
+    text, plain = event.value, not event.style
+    if len(text) > MAX_SCALAR:
+        raise BadInput(f"{origin}: a value longer than the limit of {MAX_SCALAR:,} characters")
+    if UNDECODABLE in text:
+        raise BadInput(f"{origin}: {SAVE_AS_UTF8}")
+    if "\0" in text:
+        raise BadInput(f"{origin}: a NUL character in {quoted(text)}")
+    if plain and text.startswith(("\u201c", "\u201e", "\u2018")):
+        raise BadInput(f"{origin}: curly quotes in {quoted(text)}; use straight ones")
+    if plain and text in _NULLS:
+        return Node(None, origin, blank=not text)
+    return Node(text, origin)
+
+
+def _entries(children: list[Node]) -> dict[str, Node]:
+    entries: dict[str, Node] = {}
+    inherited: dict[str, Node] = {}
+    for key, child in zip(children[::2], children[1::2], strict=True):
+        if not isinstance(key.value, str):
+            raise key.error("a key must be a word")
+        if key.value == "<<" and isinstance(child.value, dict):
+            inherited = child.value | inherited
+        elif key.value in entries:
+            raise twice(key.value, entries[key.value], key)
+        else:
+            # A value is reported at its key's line, where a reader looks for it.
+            entries[key.value] = Node(child.value, key.origin, child.blank)
+    return inherited | entries
+
+
+def twice(key: str, first: Node, second: Node) -> BadInput:
+    where = f", first on line {first.origin.line}" if first.origin.line else ""
+    return second.error(f"the key {quoted(key)} is given twice{where}")

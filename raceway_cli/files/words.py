@@ -1,0 +1,32 @@
+"""When two spellings are the same word."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_SPELLINGS = {
+    "colour": "color",
+    "colours": "colors",
+    "defence": "defense",
+    "grey": "gray",
+    "tyre": "tire",
+}
+
+
+def fold(word: str) -> str:
+    """A word without what people vary: case, British spelling, and `-`, `_` or spaces."""
+    parts = re.split(r"[\s_-]+", unicodedata.normalize("NFC", word).strip().casefold())
+    return "_".join(_SPELLINGS.get(part, part) for part in parts)
+
+
+def match(word: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that `word` spells."""
+    folded = fold(word)
+    return next((name for name in names if fold(name) == folded), None)
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that a terminal only shows them."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,0 +1,1 @@
+"""The two games. Play has no I/O and no clock."""

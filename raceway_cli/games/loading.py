@@ -1,0 +1,190 @@
+"""From names, files and overrides to a set-up.
+
+`extends` starts from a built-in rule set or another file: top-level keys replace the parent's,
+`squares` and `cards` merge by name, and null removes a name.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from raceway_cli.errors import BadInput, quoted, suggest
+from raceway_cli.files.nodes import Node, Origin, from_python
+from raceway_cli.files.parse import MAX_DEPTH, parse_yaml, read_yaml, twice
+from raceway_cli.files.words import fold, match
+from raceway_cli.games.monza.setup import MonzaSetup
+from raceway_cli.games.rolling_raceway.setup import RacewaySetup
+from raceway_cli.games.setup import Setup
+
+GAMES: dict[str, type[Setup]] = {kind.game: kind for kind in (MonzaSetup, RacewaySetup)}
+MAX_EXTENDS = 20
+
+Override = tuple[str, Node]
+"""A key, with dots to reach inside, and its new value."""
+Kind = Literal["rules", "boards"]
+
+_MERGED_BY_NAME = ("squares", "cards")
+
+
+def builtin(kind: Kind) -> dict[str, Path]:
+    """The built-in rule sets or boards, by name."""
+    paths = (Path(__file__).parent / "builtin" / kind).glob("*.yaml")
+    return dict(sorted((path.stem, path) for path in paths))
+
+
+def find(kind: Kind, name: Node) -> Path:
+    """The built-in of that name, or else the file, relative to where it was named."""
+    if not isinstance(name.value, str):
+        raise name.error(f"expected the name of built-in {kind} or of a file")
+    known = builtin(kind)
+    if found := match(name.value, known):
+        return known[found]
+    for spelling in (name.value, name.value.replace("\\", "/")):
+        path = name.origin.folder / Path(spelling).expanduser()
+        if len(spelling) < 1000 and max(map(len, path.parts), default=0) < 250 and path.exists():
+            return path
+    nearby = [str(Path(name.value).with_name(p.name)) for p in path.parent.glob("*.y*ml")]
+    raise name.error(
+        f"{quoted(name.value)} is neither a file nor one of the built-in {kind}; "
+        + suggest(name.value, [*known, *nearby])
+    )
+
+
+def parse_override(text: str) -> Override:
+    """`--set KEY=VALUE`, whose value is YAML."""
+    key, equals, value = text.partition("=")
+    origin = Origin(f"--set {quoted(text)}")
+    if not equals or not key.strip():
+        raise BadInput(f"{origin}: expected KEY=VALUE, such as bonus_move=true")
+    return key.strip(), parse_yaml(value, origin)
+
+
+def load(rules: Node, board: Node | None = None, overrides: Iterable[Override] = ()) -> Setup:
+    """The set-up of a rule set or file, with its board replaced and options overridden."""
+    merged = _read_rules(rules, ())
+    for key, value in overrides:
+        if key.count(".") > MAX_DEPTH:
+            raise value.error(f"the key is nested deeper than the limit of {MAX_DEPTH} levels")
+        merged = _override(merged, key.split("."), value)
+    if board is not None:
+        merged = merged.put("board", board)
+    game = _game(merged)
+    named = merged.get("board")
+    if named is None:
+        raise merged.error("the key 'board' is missing")
+    path = find("boards", named)
+    file = read_yaml(path)
+    if file.get("name") is None:
+        file = file.put("name", Node(path.stem[:64], file.origin))
+    if (other := board_game(file)) != game.game:
+        raise named.error(f"{path.name} is a board for {other}, but the rules are for {game.game}")
+    return game.read(merged, file)
+
+
+def load_rules(
+    rules: str | Path = "monza",
+    board: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+) -> Setup:
+    """Load a built-in rule set or a rules file. `overrides` are as for `--set`."""
+    return load(
+        Node(str(rules), Origin("rules")),
+        None if board is None else Node(str(board), Origin("board")),
+        [(key, from_python(value, Origin(key))) for key, value in (overrides or {}).items()],
+    )
+
+
+def restore(files: Mapping[str, Any], source: str = "the set-up") -> Setup:
+    """The set-up that `Setup.as_files` wrote. It is checked again, since anyone can edit it."""
+    rules, board = (from_python(files[key], Origin(source)) for key in ("rules", "board"))
+    return _game(rules).read(rules, board)
+
+
+def board_game(board: Node) -> str:
+    """The game that a board file is for, which is also the name of its basic rules."""
+    if board.get("game") is not None:
+        return _game(board).game
+    return MonzaSetup.game if board.get("squares") is None else RacewaySetup.game
+
+
+def _game(file: Node) -> type[Setup]:
+    node = file.get("game")
+    if node is None:
+        keys = file.value if isinstance(file.value, dict) else {}
+        for key, child in keys.items():
+            if (hint := suggest(key, ["game", "extends"])).endswith("?") and fold(key) != "name":
+                raise child.error(f"unknown key {quoted(key)}; {hint}")
+        raise file.error("rules need the key 'game', or 'extends' to start from other rules")
+    name = match(str(node.value), GAMES)
+    if name is None:
+        word = node.value if isinstance(node.value, str) else ""
+        raise node.error(f"unknown game {quoted(word)}; {suggest(word, GAMES)}")
+    return GAMES[name]
+
+
+def _read_rules(name: Node, children: Sequence[Path]) -> Node:
+    path = find("rules", name)
+    if path.resolve() in map(Path.resolve, children):
+        raise name.error("extends: a loop: " + " extends ".join(p.name for p in [*children, path]))
+    if len(children) > MAX_EXTENDS:
+        raise name.error(f"extends: a chain longer than the limit of {MAX_EXTENDS} files")
+    file = read_yaml(path)
+    parent = file.get("extends")
+    inherited = {} if parent is None else _read_rules(parent, [*children, path]).value
+    merged = Node(inherited, file.origin)
+    for key, value in _entries(file):
+        if fold(key) != "extends":
+            merged = _override(merged, [key], value)
+    return merged
+
+
+def _entries(node: Node) -> Iterable[tuple[str, Node]]:
+    """A mapping's entries. Merging would hide a key that is given in two spellings."""
+    assert isinstance(node.value, dict)
+    if len(node.value) > 1000:
+        raise node.error(f"{len(node.value):,} entries are over the limit of 1,000")
+    seen: dict[str, Node] = {}
+    for key, value in node.value.items():
+        if seen.setdefault(fold(key), value) is not value:
+            raise twice(key, seen[fold(key)], value)
+    return node.value.items()
+
+
+def _override(rules: Node, path: Sequence[str], value: Node) -> Node:
+    key, inner = path[0], path[1:]
+    if fold(key) not in _MERGED_BY_NAME or len(inner) > 1:
+        return _replace(rules, path, value)
+    if inner:
+        value = Node({inner[0]: value}, value.origin)
+    if not isinstance(value.value, dict):
+        removes_all = value.value is None and not value.blank
+        return rules.put(key, Node({}, value.origin) if removes_all else value)
+
+    inherited = rules.get(key)
+    names = inherited.value if inherited and isinstance(inherited.value, dict) else {}
+    merged = Node(names, value.origin)
+    for name, entry in _entries(value):
+        if entry.value is None and merged.get(name) is None:
+            raise entry.error(
+                f"null removes {quoted(name)}, but there is none to remove; "
+                f"write {{}} for no effect, or {suggest(name, names)}",
+                [key],
+            )
+        merged = merged.put(name, None if entry.value is None else entry)
+    return rules.put(key, merged)
+
+
+def _replace(node: Node, path: Sequence[str], value: Node) -> Node:
+    if not path:
+        return value
+    key, inner = path[0], path[1:]
+    if isinstance(node.value, list):
+        if key not in map(str, range(len(node.value))):
+            raise value.error(f"{quoted(key)} is no index from 0 to {len(node.value) - 1}")
+        items = list(node.value)
+        items[int(key)] = _replace(items[int(key)], inner, value)
+        return Node(items, value.origin)
+    if not isinstance(node.value, dict):
+        raise value.error(f"there is nothing inside a plain value, so no {quoted(key)}")
+    child = _replace(node.get(key) or Node({}, value.origin), inner, value)
+    return node.put(key, Node(child.value, value.origin, child.blank))

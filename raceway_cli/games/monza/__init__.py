@@ -1,0 +1,1 @@
+"""Monza, the game by HABA, with its professional mode."""

@@ -1,0 +1,1 @@
+"""Rolling Raceway, and any other game that its squares and cards can spell."""
