@@ -1,0 +1,1 @@
+"""Exact solutions, the worth of a position, and luck."""

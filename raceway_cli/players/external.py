@@ -1,0 +1,136 @@
+"""A bot in another process: the protocol's conversation, and the clock.
+
+A process is started when a game needs it. After a fault it is killed, and the next game gets a
+new one. `start` and `end` need no answer, so they travel with the next `turn`, in one write.
+"""
+
+from math import inf
+from typing import Any
+
+from raceway_cli.errors import BrokenBot
+from raceway_cli.games.game import Decision, Outcome
+from raceway_cli.games.setup import Setup
+from raceway_cli.players import wire
+from raceway_cli.players.player import BotFault, Player, Usage
+from raceway_cli.players.process import BotProcess, Tap
+from raceway_cli.players.sandbox import Program
+
+_MAX_QUEUED = 1 << 14
+
+
+def hello(setup: Setup, players: int, limits: wire.Limits) -> wire.Hello:
+    return wire.Hello(1, wire.PROTOCOL, setup.game, players, setup.rules, setup.board, limits)
+
+
+class CannotStart(BotFault):
+    """A `start` fault of a program that could not be run, or exited without a word."""
+
+
+class ExternalBot(Player):
+    def __init__(
+        self,
+        program: Program,
+        setup: Setup,
+        players: int,
+        limits: wire.Limits,
+        tap: Tap | None = None,
+    ) -> None:
+        self.program = program
+        self.limits = limits
+        self.usage = Usage()
+        self.process: BotProcess | None = None
+        self._hello = hello(setup, players, limits)
+        self._tap = tap
+        self._id = 0
+        self._queued = b""
+        self._move_ms = inf if limits.move_ms is None else limits.move_ms
+        self._bank_ms = 0.0
+        self._greeted = False
+        self._failure: BotFault | None = None
+
+    def launch(self) -> None:
+        """Start the process, if none runs. Several bots can so get ready side by side."""
+        if self.process is None and self._failure is None:
+            try:
+                self.process = BotProcess(self.program, self.limits.memory_mb, self._tap)
+            except BrokenBot as error:
+                self._failure = CannotStart("start", str(error))
+            self._id, self._queued, self._greeted = 1, b"", False
+
+    def greet(self) -> BotFault | None:
+        """Say `hello`, if that is still to do. A failure is also kept for the next `start`."""
+        self.launch()
+        if self.process is not None and not self._greeted:
+            allowed = inf if self.limits.start_ms is None else self.limits.start_ms / 1000
+            try:
+                wire.read_reply(self.process.exchange(self.encode(self._hello) + b"\n", allowed), 1)
+                self._greeted = True
+            except BotFault as fault:
+                kind = BotFault if fault.exit_status is None else CannotStart
+                detail = f"`hello` got no valid answer: {fault.detail}"
+                self._failure = self._fail(kind("start", detail, exit_status=fault.exit_status))
+        return self._failure
+
+    def start(self, seat: int, seed: int) -> None:
+        if not self._greeted and (failure := self.greet()):
+            self._failure = None
+            raise failure
+        self._bank_ms = self.limits.bank_ms or 0
+        self._queued += self.encode(wire.Start(seat, seed)) + b"\n"
+        if len(self._queued) > _MAX_QUEUED:  # a bot may go many games without a decision
+            assert self.process
+            try:
+                self.process.exchange(self._queued, (self._move_ms + self._bank_ms) / 1000, False)
+            except BotFault as fault:
+                raise self._fail(fault) from None
+            self._queued = b""
+
+    def choose(self, decision: Decision) -> int:
+        time_ms = None if self._move_ms is inf else int(self._move_ms + self._bank_ms)
+        self._id = id = self._id % wire.MAX_ID + 1
+        turn = wire.Turn(id, decision.seat, decision.kind, time_ms, decision.state, decision.legal)
+        try:
+            reply = self.ask(turn, id)
+            self.info = None if reply.info is None else wire.read_info(reply.info)
+            return wire.read_move(reply.move, decision.legal)
+        except BotFault as fault:
+            raise self._fail(fault) from None
+
+    def ask(self, message: Any, id: int) -> wire.Reply:
+        """Send a message with what is queued before it, and time the reply."""
+        process, usage = self.process, self.usage
+        assert process
+        data, self._queued = b"%b%b\n" % (self._queued, self.encode(message)), b""
+        line = process.exchange(data, (self._move_ms + self._bank_ms) / 1000)
+        elapsed = process.elapsed
+        usage.answers += 1
+        usage.thinking += elapsed
+        if elapsed > usage.slowest:
+            usage.slowest = elapsed
+        if elapsed * 1000 > self._move_ms:
+            self._bank_ms = max(0, self._bank_ms + self._move_ms - elapsed * 1000)
+        return wire.read_reply(line, id)
+
+    def end(self, outcome: Outcome, state: Any) -> None:
+        message = wire.End(outcome.ranks, outcome.ending, outcome.rounds, state)
+        self._queued += self.encode(message) + b"\n"
+
+    def encode(self, message: Any) -> bytes:
+        return wire.encode(message)
+
+    def _fail(self, fault: BotFault) -> BotFault:
+        assert self.process
+        fault.stderr = self.process.stderr_tail()
+        self.stop()
+        return fault
+
+    def hang_up(self) -> None:
+        """End the bot's input, so that it can save its files and exit before `stop`."""
+        if self.process:
+            self.process.hang_up(self._queued)
+
+    def stop(self) -> None:
+        process, self.process, self._greeted = self.process, None, False
+        if process:
+            process.stop()
+            self.usage.cpu += process.group.cpu

@@ -1,0 +1,1 @@
+"""Players and a game in, a record out."""

@@ -1,0 +1,1 @@
+"""The schedule, the workers that play it, and the results."""

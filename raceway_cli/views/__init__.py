@@ -1,0 +1,1 @@
+"""Text, tables, pictures and pages; and the human player."""
