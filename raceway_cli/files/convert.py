@@ -1,6 +1,7 @@
 """Nodes to typed values, guided by the types, with errors that name the line and the key."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from functools import cache
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ from msgspec import inspect
 
 from raceway_cli.errors import quoted, suggest
 from raceway_cli.files.nodes import Key, Node
-from raceway_cli.files.parse import twice
+from raceway_cli.files.parse import NO_SPACE, twice
 from raceway_cli.files.words import fold, match
 
 T = TypeVar("T")
@@ -19,17 +20,13 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "y", "1"), True)
 _BOOLEANS |= dict.fromkeys(("false", "no", "off", "n", "0"), False)
 # 1.000 and 1,000 are left out: one reader's thousand is another's one.
 _INTEGER = re.compile(r"[+-]?[0-9][0-9_]{0,40}(\.0{1,2}|(\.[0-9]{1,9})?[eE]\+?[0-9]{1,2})?")
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def convert(node: Node, kind: type[T]) -> T:
     """The value of `kind` that `node` spells. A field typed Any keeps its node."""
     value: T = _value(node, _type_info(kind), ())
     return value
-
-
-@cache
-def _type_info(kind: Any) -> inspect.Type:
-    return inspect.type_info(kind)
 
 
 def _value(node: Node, kind: inspect.Type, path: Path) -> Any:
@@ -102,7 +99,8 @@ def _struct(node: Node, kind: inspect.StructType, path: Path) -> Any:
     for key, child in node.value.items():
         name = match(key, fields)
         if name is None:
-            raise child.error(f"unknown key {quoted(key)}; {suggest(fold(key), fields)}", path)
+            hint = NO_SPACE if ":" in key else suggest(fold(key), fields)
+            raise child.error(f"unknown key {quoted(key)}; {hint}", path)
         if name in children:
             raise twice(name, children[name], child)
         children[name] = child

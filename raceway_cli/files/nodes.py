@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from raceway_cli.errors import BadInput
-from raceway_cli.files.words import match
+from raceway_cli.files.words import match, printable
 
 Key = str | int
 
@@ -53,8 +53,8 @@ class Node(Struct, frozen=True):
         return Node(entries, self.origin)
 
     def error(self, cause: str, path: Sequence[Key] = ()) -> BadInput:
-        keys = ".".join(key for key in path if isinstance(key, str))
-        return BadInput(f"{self.origin}: {keys}: {cause}" if keys else f"{self.origin}: {cause}")
+        keys = ".".join(printable(key[:64]) for key in path if isinstance(key, str))
+        return BadInput(": ".join(filter(None, [str(self.origin), keys, printable(cause)])))
 
     @contextmanager
     def locating(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """YAML to nodes, within limits on size, nesting and what aliases expand to."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,11 +14,14 @@ MAX_SIZE = 1 << 20
 MAX_DEPTH = 20
 MAX_VALUES = 50_000
 MAX_SCALAR = 10_000
+NO_SPACE = "write a space after the colon"
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 # What web pages and word processors leave in text that is copied from them.
 _INVISIBLE = str.maketrans({"\xa0": " ", "\ufeff": None, "\u200b": None, "\x1a": None})
+_FENCE = re.compile(r"```\w*")
+_KEY_WITHOUT_SPACE = re.compile(r"\s*[A-Za-z][\w-]+[:=][^\s:/]|\s*[A-Za-z][\w-]+ +=")
 
 
 def read_yaml(path: Path) -> Node:
@@ -26,32 +30,42 @@ def read_yaml(path: Path) -> Node:
     if node.value is None:
         raise node.error("the file is empty")
     if not isinstance(node.value, dict):
-        raise node.error("expected lines of `key: value`")
+        raise node.error("expected lines of `key: value`, with a space after each colon")
     return node
 
 
 def parse_yaml(text: str, origin: Origin) -> Node:
     """The one document in `text`. Lines are counted if `origin` has a line."""
     lines = [line.rstrip(" \t") for line in text.translate(_INVISIBLE).split("\n")]
-    text = "\n".join(lines)
+    text = "\n".join("" if _FENCE.fullmatch(line) else line for line in lines)
     composer = _Composer(origin)
     try:
         return composer.document(yaml.parse(text, _LOADER))
     except yaml.MarkedYAMLError as error:
-        line = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
-        raise BadInput(f"{composer.at(line)}: {_cause(error, lines[line])}") from None
+        line, cause = _diagnose(error, lines)
+        raise BadInput(f"{composer.at(line)}: {cause}") from None
     except (yaml.YAMLError, UnicodeError):
         line = next((i for i, s in enumerate(lines) if not s.expandtabs().isprintable()), 0)
         raise BadInput(f"{composer.at(line)}: a control character; is this a text file?") from None
 
 
-def _cause(error: yaml.MarkedYAMLError, line: str) -> str:
-    if "\t" in line[: len(line) - len(line.lstrip())]:
-        return "a tab in the indentation; YAML indents with spaces only"
-    cause = f"not valid YAML: {error.problem}"
-    if error.context and error.context_mark:
-        cause += f" ({error.context} that begins on line {error.context_mark.line + 1})"
-    return cause
+def _diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
+    """The line to mend, from 0, and why. The parser often notices a line too late."""
+    at = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+    begun = min(error.context_mark.line, at) if error.context_mark else at
+    problem, context = error.problem or "", error.context or ""
+    if "\t" in lines[at].removesuffix(lines[at].lstrip()):
+        return at, "a tab in the indentation; YAML indents with spaces only"
+    if "expected ':'" in problem:
+        return begun, "expected `key: value`, with a space after the colon"
+    if "mapping values" in problem:
+        if at and _KEY_WITHOUT_SPACE.match(lines[at - 1]):
+            return at - 1, "expected `key: value`, with a space after the colon"
+        return at, "a colon out of place; check the indentation, or put the value in quotes"
+    cause = f"not valid YAML: {problem}"
+    if begun < at:
+        cause += f" ({context} that begins on line {begun + 1})"
+    return at, cause + ("; check the indentation" if "a block" in context else "")
 
 
 class _Composer:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _SPELLINGS = {
     "colour": "color",
@@ -13,9 +14,10 @@ _SPELLINGS = {
 }
 
 
+@lru_cache(4096)
 def fold(word: str) -> str:
-    """A word without what people vary: case, British spelling, and `-`, `_` or spaces."""
-    parts = re.split(r"[\s_-]+", unicodedata.normalize("NFC", word).strip().casefold())
+    """A word without what people vary: case, width, British spelling, and `-`, `_` or spaces."""
+    parts = re.split(r"[\s_-]+", unicodedata.normalize("NFKC", word).strip().casefold())
     return "_".join(_SPELLINGS.get(part, part) for part in parts)
 
 

@@ -4,11 +4,13 @@
 `squares` and `cards` merge by name, and null removes a name.
 """
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
+from glob import glob
 from pathlib import Path
 from typing import Any, Literal
 
-from raceway_cli.errors import BadInput, quoted, suggest
+from raceway_cli.errors import BadInput, nearest, quoted, suggest
 from raceway_cli.files.nodes import Node, Origin, from_python
 from raceway_cli.files.parse import MAX_DEPTH, parse_yaml, read_yaml, twice
 from raceway_cli.files.words import fold, match
@@ -18,6 +20,7 @@ from raceway_cli.games.setup import Setup
 
 GAMES: dict[str, type[Setup]] = {kind.game: kind for kind in (MonzaSetup, RacewaySetup)}
 MAX_EXTENDS = 20
+MAX_ENTRIES = 500
 
 Override = tuple[str, Node]
 """A key, with dots to reach inside, and its new value."""
@@ -34,16 +37,18 @@ def builtin(kind: Kind) -> dict[str, Path]:
 
 def find(kind: Kind, name: Node) -> Path:
     """The built-in of that name, or else the file, relative to where it was named."""
-    if not isinstance(name.value, str):
-        raise name.error(f"expected the name of built-in {kind} or of a file")
     known = builtin(kind)
+    if not isinstance(name.value, str) or not name.value.strip():
+        raise name.error(f"expected a file, or one of the built-in {kind}: {', '.join(known)}")
     if found := match(name.value, known):
         return known[found]
     for spelling in (name.value, name.value.replace("\\", "/")):
-        path = name.origin.folder / Path(spelling).expanduser()
-        if len(spelling) < 1000 and max(map(len, path.parts), default=0) < 250 and path.exists():
+        # Unlike Path's, these functions do not raise on a name that no file could have.
+        path = name.origin.folder / os.path.expanduser(spelling.replace("\0", "?"))
+        if os.path.exists(path) and not os.path.isdir(path):
             return path
-    nearby = [str(Path(name.value).with_name(p.name)) for p in path.parent.glob("*.y*ml")]
+    folder = os.path.dirname(spelling)
+    nearby = [os.path.join(folder, file) for file in sorted(glob("*.y*ml", root_dir=path.parent))]
     raise name.error(
         f"{quoted(name.value)} is neither a file nor one of the built-in {kind}; "
         + suggest(name.value, [*known, *nearby])
@@ -71,9 +76,11 @@ def load(rules: Node, board: Node | None = None, overrides: Iterable[Override] =
     game = _game(merged)
     named = merged.get("board")
     if named is None:
-        raise merged.error("the key 'board' is missing")
+        raise merged.error("the key 'board' is missing; name a built-in board or a file")
     path = find("boards", named)
     file = read_yaml(path)
+    if file.get("extends") or file.get("board"):
+        raise named.error(f"{path.name} is a rules file, but a board is needed here")
     if file.get("name") is None:
         file = file.put("name", Node(path.stem[:64], file.origin))
     if (other := board_game(file)) != game.game:
@@ -115,10 +122,14 @@ def _game(file: Node) -> type[Setup]:
             if (hint := suggest(key, ["game", "extends"])).endswith("?") and fold(key) != "name":
                 raise child.error(f"unknown key {quoted(key)}; {hint}")
         raise file.error("rules need the key 'game', or 'extends' to start from other rules")
-    name = match(str(node.value), GAMES)
+    if not isinstance(node.value, str):
+        raise node.error(f"expected {' or '.join(GAMES)}", ["game"])
+    name = match(node.value, GAMES)
     if name is None:
-        word = node.value if isinstance(node.value, str) else ""
-        raise node.error(f"unknown game {quoted(word)}; {suggest(word, GAMES)}")
+        hint = suggest(node.value, GAMES)
+        if rule_set := match(node.value, builtin("rules")):
+            hint = f"that is a rule set, so write `extends: {rule_set}`"
+        raise node.error(f"unknown game {quoted(node.value)}; {hint}")
     return GAMES[name]
 
 
@@ -129,20 +140,30 @@ def _read_rules(name: Node, children: Sequence[Path]) -> Node:
     if len(children) > MAX_EXTENDS:
         raise name.error(f"extends: a chain longer than the limit of {MAX_EXTENDS} files")
     file = read_yaml(path)
+    squares = file.get("squares")
+    is_board = file.get("lanes") or (squares and isinstance(squares.value, list))
     parent = file.get("extends")
+    if is_board and not parent and not file.get("board"):
+        raise name.error(f"{path.name} is a board, but rules are needed here")
     inherited = {} if parent is None else _read_rules(parent, [*children, path]).value
     merged = Node(inherited, file.origin)
     for key, value in _entries(file):
         if fold(key) != "extends":
             merged = _override(merged, [key], value)
+    _check_size(merged)
     return merged
+
+
+def _check_size(node: Node) -> None:
+    """Merging compares every name with every other."""
+    if isinstance(node.value, dict) and (size := len(node.value)) > MAX_ENTRIES:
+        raise node.error(f"{size:,} entries are over the limit of {MAX_ENTRIES}")
 
 
 def _entries(node: Node) -> Iterable[tuple[str, Node]]:
     """A mapping's entries. Merging would hide a key that is given in two spellings."""
     assert isinstance(node.value, dict)
-    if len(node.value) > 1000:
-        raise node.error(f"{len(node.value):,} entries are over the limit of 1,000")
+    _check_size(node)
     seen: dict[str, Node] = {}
     for key, value in node.value.items():
         if seen.setdefault(fold(key), value) is not value:
@@ -165,12 +186,14 @@ def _override(rules: Node, path: Sequence[str], value: Node) -> Node:
     merged = Node(names, value.origin)
     for name, entry in _entries(value):
         if entry.value is None and merged.get(name) is None:
+            hint = f"; {suggest(name, names)}" if nearest(name, names) else ""
             raise entry.error(
-                f"null removes {quoted(name)}, but there is none to remove; "
-                f"write {{}} for no effect, or {suggest(name, names)}",
+                f"{quoted(name)} has no value (write {{}} for no effect), and null can only remove "
+                f"an inherited name{hint}",
                 [key],
             )
         merged = merged.put(name, None if entry.value is None else entry)
+    _check_size(merged)
     return rules.put(key, merged)
 
 

@@ -96,9 +96,22 @@ class Record(Struct, frozen=True):
         if game.outcome is None:
             raise BadRecord(f"the game is not over after its {len(self.moves)} moves")
         if game.outcome != self.outcome:
-            raise BadRecord(f"the moves lead to {game.outcome}, but it says {self.outcome}")
+            found, stated = _tell(game.outcome), _tell(self.outcome)
+            raise BadRecord(f"the moves lead to {found}, but it says {stated}")
 
     def verify(self) -> None:
         """Raise BadRecord unless the moves are legal and lead to the outcome."""
+        seats = [fault.seat for fault in self.faults]
+        if len(set(seats) & set(range(len(self.bots)))) != len(seats):
+            raise BadRecord("a fault names no seat, or the same seat as another")
+        forfeits = [number for number, move in enumerate(self.moves) if move is None]
+        if sorted(f.decision for f in self.faults if f.decision is not None) != forfeits:
+            raise BadRecord("the faults do not agree with the forfeits among the moves")
+        if any(not 0 <= number < len(self.moves) for number in self.info):
+            raise BadRecord("an `info` belongs to no move")
         for _ in self.replay():
             pass
+
+
+def _tell(outcome: Outcome) -> str:
+    return f"ranks {list(outcome.ranks[:16])} in round {outcome.rounds} ({outcome.ending})"

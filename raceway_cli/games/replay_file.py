@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
 from raceway_cli.errors import BadInput
 from raceway_cli.files.text import read_text, write_whole
@@ -15,10 +15,18 @@ from raceway_cli.games.setup import Name
 
 FORMAT = 1
 MAX_SIZE = 32 << 20
+MAX_SETUP_SIZE = 1 << 20
 
 
 class _Versioned(Struct):
     format: Annotated[int, Meta(ge=1)]
+
+
+class _Unread(_Versioned):
+    """What to look at first. Decoded and checked, a set-up takes a hundred times its size."""
+
+    rules: Raw = Raw()
+    board: Raw = Raw()
 
 
 class ReplayFile(_Versioned):
@@ -56,12 +64,14 @@ def read_replay(path: Path) -> Record:
     """The record in a replay file. Raises BadRecord if it has been tampered with."""
     text = read_text(path, MAX_SIZE)
     try:
-        version = msgspec.json.decode(text, type=_Versioned).format
-        if version > FORMAT:
+        unread = msgspec.json.decode(text, type=_Unread)
+        if unread.format > FORMAT:
             raise BadInput(
-                f"{path}: replay format {version} is newer than this raceway reads "
+                f"{path}: replay format {unread.format} is newer than this raceway reads "
                 f"(format {FORMAT}); upgrade raceway"
             )
+        if len(unread.rules) + len(unread.board) > MAX_SETUP_SIZE:
+            raise BadInput(f"{path}: the rules and board are larger than the limit of 1 MiB")
         file = msgspec.json.decode(text, type=ReplayFile)
         setup = restore({"rules": file.rules, "board": file.board}, str(path))
     except (msgspec.DecodeError, RecursionError) as error:
@@ -69,14 +79,11 @@ def read_replay(path: Path) -> Record:
 
     outcome = Outcome(file.ranks, file.rounds, file.ending)
     record = Record(setup, file.seed, file.bots, file.moves, file.faults, file.info, outcome)
-    seats = [fault.seat for fault in file.faults]
     try:
         if setup.digest != file.setup:
             raise BadRecord("its rules or board are not those that it was played with")
-        if len(set(seats) & set(range(len(file.bots)))) != len(seats):
-            raise BadRecord("a fault names no seat, or the same seat as another")
-        if any(not 0 <= f.decision < len(file.moves) for f in file.faults if f.decision):
-            raise BadRecord("a fault names no decision")
+        if not setup.rules.players.min <= len(file.bots) <= setup.rules.players.max:
+            raise BadRecord(f"its rules do not seat {len(file.bots)} players")
         record.verify()
     except BadInput as error:
         raise BadRecord(f"{path}: the replay does not hold: {error}") from None

@@ -1,5 +1,6 @@
 """A set-up: resolved rules and a board, from which any number of games can start."""
 
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -16,6 +17,8 @@ from raceway_cli.games.game import Game, Observer
 MAX_SPACES = 2000
 
 Name = Annotated[str, Meta(min_length=1, max_length=64)]
+MAX_WORD = 32
+"""Of a color or a kind of card, which a message can repeat thousands of times."""
 Rounds = Annotated[int, Meta(ge=1, le=100_000)]
 
 
@@ -30,10 +33,16 @@ class Seats(Struct, frozen=True, forbid_unknown_fields=True):
             raise Problem(f"{self.max} is over the limit of {limit}{why}", "players", "max")
 
 
-def check_name(name: str, *path: str | int) -> None:
-    """Names from files reach terminals and pages, so they hold nothing invisible."""
-    if not 1 <= len(name) <= 64 or not name.isprintable():
-        raise Problem(f"{quoted(name)} is no name: use 1 to 64 printable characters", *path)
+def check_name(name: str, *path: str | int, limit: int = 64) -> str:
+    """A name in one form. Names reach terminals and pages, so they hold no control characters."""
+    tidy = unicodedata.normalize("NFC", name).strip(" ")
+    # Emoji and some scripts are written with joiners.
+    visible = tidy.replace("\u200c", "").replace("\u200d", "")
+    if not visible or not visible.isprintable():
+        raise Problem(f"{quoted(name)} is no name: use printable characters", *path)
+    if len(tidy) > limit:
+        raise Problem(f"{quoted(name)} is longer than the limit of {limit} characters", *path)
+    return tidy
 
 
 class Setup(ABC):
@@ -88,8 +97,9 @@ class Setup(ABC):
         seats: Seats = self.rules.players
         if not seats.min <= players <= seats.max:
             bound = "min" if players < seats.min else "max"
+            span = seats.min if seats.min == seats.max else f"{seats.min} to {seats.max}"
             raise BadInput(
-                f"these rules seat {seats.min} to {seats.max} players, not {players}"
+                f"these rules seat {span} players, not {players}"
                 + (f"; `--set players.{bound}={players}` changes that" if players > 0 else "")
             )
 

@@ -7,7 +7,7 @@ B.back <= A.front < B.front.
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -91,11 +91,7 @@ def _lane(number: int, texts: Sequence[str], first_id: int, colors: Sequence[str
         word, length = split_space(text)
         color = known.get(word) or match(word, known)
         if color is None:
-            raise Problem(
-                f"{quoted(text)} is not a color and a whole length, such as `red 3`; "
-                + suggest(word, known),
-                *("lanes", number, index),
-            )
+            raise Problem(_why_no_space(text, known), "lanes", number, index)
         if not 1 <= length <= MAX_LENGTH:
             raise Problem(
                 f"{quoted(text)}: a length is from 1 to the limit of {MAX_LENGTH:,}",
@@ -104,6 +100,13 @@ def _lane(number: int, texts: Sequence[str], first_id: int, colors: Sequence[str
         spaces.append(Space(first_id + index, number, back, back + length, color))
         back += length
     return spaces
+
+
+def _why_no_space(text: str, colors: Collection[str]) -> str:
+    word, _ = split_space(text)
+    if any(map(str.isdigit, word)):
+        return f"{quoted(text)} is not one color and a whole length, such as `red 3`"
+    return f"unknown color {quoted(word)}; {suggest(word, colors)}"
 
 
 def _steps(space: Space, lanes: list[list[Space]], finish: Space) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, structs
 from raceway_cli.errors import quoted
 from raceway_cli.files.nodes import Problem
 from raceway_cli.files.words import fold, match
-from raceway_cli.games.setup import Name, Rounds, Seats, check_name
+from raceway_cli.games.setup import MAX_WORD, Name, Rounds, Seats, check_name
 
 COLORS = ("red", "blue", "green", "yellow", "white", "purple")
 START, FINISH, TIRE = "start", "finish", "tire"
@@ -34,19 +34,19 @@ class MonzaRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 def resolve(rules: MonzaRules) -> MonzaRules:
     """The rules checked as a whole, with the game's own colors in their usual spelling."""
     colors: list[str] = []
-    for index, color in enumerate(rules.colors):
-        check_name(color, "colors", index)
+    for index, typed in enumerate(rules.colors):
+        color = check_name(typed, "colors", index, limit=MAX_WORD)
         if fold(color) in (START, FINISH, TIRE):
             raise Problem(f"{quoted(color)} is a kind of space, not a color", "colors", index)
         if match(color, colors):
             raise Problem(f"{quoted(color)} is given twice", "colors", index)
-        colors.append(match(color, COLORS) or color.strip())
+        colors.append(match(color, COLORS) or color)
     rules.players.check(len(colors), ", one seat for each color")
     for key, dice, tiles in (
         ("dice", rules.dice, rules.accelerators),
         ("turbo_dice", rules.turbo_dice, False),
     ):
-        if (ways := _payments(dice, len(colors), tiles)) > MAX_PAYMENTS:
+        if (ways := payments(dice, len(colors), tiles)) > MAX_PAYMENTS:
             raise Problem(
                 f"{dice} dice of {len(colors)} colors{' with tiles' * tiles} can be spent in "
                 f"{ways:,} ways, over the limit of {MAX_PAYMENTS:,}",
@@ -55,7 +55,7 @@ def resolve(rules: MonzaRules) -> MonzaRules:
     return structs.replace(rules, colors=tuple(colors))
 
 
-def _payments(dice: int, colors: int, tiles: bool) -> int:
+def payments(dice: int, colors: int, tiles: bool) -> int:
     """The most sets of dice and tiles that one roll can spend. It bounds the search for moves."""
     each, extra = divmod(dice, colors)
     return prod(each + (color < extra) + 1 + tiles for color in range(colors))

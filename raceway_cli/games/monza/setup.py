@@ -12,6 +12,7 @@ from raceway_cli.games.game import Observer
 from raceway_cli.games.monza.board import MonzaBoard, MonzaBoardFile, as_file, lay_out
 from raceway_cli.games.monza.events import where
 from raceway_cli.games.monza.game import Monza
+from raceway_cli.games.monza.move_count import check_move_count
 from raceway_cli.games.monza.rules import MonzaRules, resolve
 from raceway_cli.games.monza.state import Drive, MonzaState, Reroll
 from raceway_cli.games.monza.track import Track
@@ -46,8 +47,10 @@ class MonzaSetup(Setup):
             resolved = resolve(convert(rules, MonzaRules))
         with board.locating():
             file = convert(board, MonzaBoardFile)
-            check_name(file.name, "name")
-            return cls(resolved, lay_out(file, resolved.colors))
+            file = structs.replace(file, name=check_name(file.name, "name"))
+            laid_out = lay_out(file, resolved.colors)
+            check_move_count(laid_out, resolved)
+        return cls(resolved, laid_out)
 
     @classmethod
     def board_file_of(cls, board: MonzaBoard) -> MonzaBoardFile:

@@ -11,7 +11,7 @@ from itertools import product
 
 from raceway_cli.games.dice import faces
 from raceway_cli.games.monza.board import MonzaBoard
-from raceway_cli.games.monza.rules import MAX_DICE, TIRE, MonzaRules
+from raceway_cli.games.monza.rules import MAX_DICE, TIRE, MonzaRules, payments
 from raceway_cli.games.monza.state import Colors, Drive, MonzaCar, Reroll
 
 # Enough for every roll on every space of a board like `oval`.
@@ -37,7 +37,8 @@ class Track:
         self._table: dict[tuple[int, Colors, Colors], tuple[tuple[Drive, ...], int]] = {}
         self._tabled_moves = 0
         self.roll = lru_cache(1 << 16)(self._roll)
-        self.rerolls = lru_cache(512)(self._rerolls)
+        choices = payments(rules.dice, len(rules.colors), tiles=False)
+        self.rerolls = lru_cache(_MAX_TABLED_MOVES // choices)(self._rerolls)
 
     def in_order(self, colors: Collection[str]) -> Colors:
         return tuple(sorted(colors, key=self._face.__getitem__))

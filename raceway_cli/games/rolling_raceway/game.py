@@ -105,7 +105,8 @@ class RollingRaceway(Game[RacewayState]):
     def _drive(self, seat: int, total: int, guard: Guard | None) -> Landing:
         car = self.state.cars[seat]
         landing = self.track.land(car.progress, total, guard, car.shield)
-        for cause, progress in landing.hops:
+        # A chain can be as long as the board, and only an observer sees its middle.
+        for cause, progress in landing.hops if self._watch else landing.hops[-1:]:
             self._place(seat, progress, cause)
         if landing.spared_by:
             self._spare(seat, landing.spared_by)

@@ -9,7 +9,7 @@ from raceway_cli.errors import quoted, suggest
 from raceway_cli.files.nodes import Key, Problem
 from raceway_cli.files.words import match
 from raceway_cli.games.dice import MAX_OUTCOMES
-from raceway_cli.games.setup import Name, Rounds, Seats, check_name
+from raceway_cli.games.setup import MAX_WORD, Name, Rounds, Seats, check_name
 
 MAX_PLAYERS = 8
 MAX_KINDS = 12
@@ -75,12 +75,12 @@ def resolve(rules: RacewayRules) -> RacewayRules:
     """The rules checked as a whole, with names in order and in one spelling."""
     rules.players.check(MAX_PLAYERS, "")
     _check_dice(rules.dice, rules.sides, "dice")
-    cards = _by_name(rules.cards, "cards")
+    cards = _by_name(rules.cards, "cards", MAX_WORD)
     for kind, sets in cards.items():
         for index, effect in enumerate(sets):
             _check_one_key(effect, "cards", kind, index)
             _check_dice(effect.dice or 1, rules.sides, "cards", kind, index)
-    squares = _by_name(rules.squares, "squares")
+    squares = _by_name(rules.squares, "squares", 64)
     # Inherited squares may outlive their cards, as long as the board does not use them.
     kinds = {*cards, *KINDS}
     squares = {
@@ -110,10 +110,10 @@ def known(word: str, names: Iterable[str], what: str, *path: Key) -> str:
     raise Problem(f"unknown {what} {quoted(word)}; {suggest(word, names)}", *path)
 
 
-def _by_name(entries: Mapping[str, T], key: str) -> dict[str, T]:
+def _by_name(entries: Mapping[str, T], key: str, limit: int) -> dict[str, T]:
     named: dict[str, T] = {}
-    for name, value in entries.items():
-        check_name(name, key, name)
+    for typed, value in entries.items():
+        name = check_name(typed, key, typed, limit=limit)
         if match(name, named):
             raise Problem(f"{quoted(name)} is given twice", key, name)
         named[match(name, _WORDS) or name] = value

@@ -40,7 +40,7 @@ class RacewaySetup(Setup):
             resolved = resolve(convert(rules, RacewayRules))
         with board.locating():
             file = convert(board, RacewayBoardFile)
-            check_name(file.name, "name")
+            file = structs.replace(file, name=check_name(file.name, "name"))
             return cls(resolved, lay_out(file, resolved))
 
     @classmethod

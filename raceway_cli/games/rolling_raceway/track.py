@@ -44,7 +44,8 @@ class Track:
         # A landing on a board of long chains is large, so fewer of those are kept.
         movers = sum(square.effect.move is not None for square in board.squares)
         self.land = lru_cache(min(1 << 16, 500_000 // (movers + 1)))(self._land)
-        self.sets = lru_cache(1 << 14)(self._sets)
+        most_sets = 1 + 3 * len(rules.cards) * rules.players.max
+        self.sets = lru_cache(1_000_000 // most_sets)(self._sets)
 
     def _land(self, progress: int, total: int, guard: Guard | None, shield: bool) -> Landing:
         hops: list[tuple[Cause, int]] = []
