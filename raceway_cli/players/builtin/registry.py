@@ -25,4 +25,7 @@ def make_builtin(name: str, setup: Setup, players: int, cache: Path | None) -> P
             return GreedyMonza(setup)
         assert isinstance(setup, RacewaySetup)
         return GreedyRaceway(setup)
-    raise KeyError(name)
+    # These need numpy, which is slow to import.
+    from raceway_cli.players.builtin.strong import expert, perfect
+
+    return {"expert": expert, "perfect": perfect}[name](setup, players, cache)

@@ -1,0 +1,107 @@
+"""Tables that take seconds to build, kept for the process and on disk.
+
+A file is a checksum followed by numpy's archive of plain arrays. It is written whole, under a lock
+that makes other processes wait for it. Whatever goes wrong on disk costs time and nothing else.
+"""
+
+import fcntl
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raceway_cli.analysis.judge import Unsolved
+from raceway_cli.errors import RacewayError
+from raceway_cli.files.text import write_whole
+from raceway_cli.games.setup import Setup
+
+TABLES_VERSION = 1
+"""Raise it when any table's content or shape changes."""
+
+Tables = dict[str, NDArray[Any]]
+T = TypeVar("T")
+
+_REFUSAL = "unsolved"
+_CHECKSUM_BYTES = sha256().digest_size
+
+
+def remembered(key: Hashable, make: Callable[[], T]) -> T:
+    """`make()`, or what it gave for this key, if that is among the last few."""
+    slot: list[T] = _slot(key)
+    if not slot:
+        slot.append(make())
+    return slot[0]
+
+
+@lru_cache(16)
+def _slot(key: Hashable) -> list[Any]:
+    return []
+
+
+def cached(name: str, setup: Setup, folder: Path | None, build: Callable[[], Tables]) -> Tables:
+    """The set-up's tables of that name. If `build` raises Unsolved, that is kept as well."""
+    file = f"{name}-{TABLES_VERSION}-{setup.digest}.tables"
+
+    def fetch() -> Tables:
+        if folder is None:
+            return _attempt(build)
+        if tables := _read(folder / file):
+            return tables
+        with _locked(folder / f"{file}.lock"):
+            return _read(folder / file) or _write(folder / file, _attempt(build))
+
+    tables = remembered((file, folder), fetch)
+    if _REFUSAL in tables:
+        raise Unsolved(str(tables[_REFUSAL]))
+    return tables
+
+
+def _attempt(build: Callable[[], Tables]) -> Tables:
+    try:
+        return build()
+    except Unsolved as why:
+        return {_REFUSAL: np.array(str(why))}
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    with ExitStack() as stack:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            fcntl.flock(stack.enter_context(path.open("a")), fcntl.LOCK_EX)
+        yield
+
+
+def _read(path: Path) -> Tables | None:
+    try:
+        with path.open("rb", buffering=0) as file:
+            checksum, archive = file.read(_CHECKSUM_BYTES), file.read()
+    except OSError:
+        return None
+    if checksum != _checksum(path, archive):
+        return None
+    with np.load(BytesIO(archive), allow_pickle=False) as tables:
+        return dict(tables)
+
+
+def _write(path: Path, tables: Tables) -> Tables:
+    buffer = BytesIO()
+    arrays: dict[str, Any] = tables
+    np.savez(buffer, **arrays)
+    archive = buffer.getvalue()
+    with suppress(OSError, RacewayError):
+        write_whole(path, _checksum(path, archive) + archive)
+    return tables
+
+
+def _checksum(path: Path, archive: bytes) -> bytes:
+    """It covers the name too, so that one set-up's file cannot pass for another's."""
+    hasher = sha256(path.name.encode())
+    hasher.update(archive)
+    return hasher.digest()

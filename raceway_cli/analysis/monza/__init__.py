@@ -1,0 +1,1 @@
+"""Monza solved, for one car or two, and estimated for the rest."""

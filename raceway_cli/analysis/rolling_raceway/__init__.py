@@ -1,0 +1,1 @@
+"""Rolling Raceway solved, where no cards are in play, and estimated for the rest."""
