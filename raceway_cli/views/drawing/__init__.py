@@ -1,0 +1,1 @@
+"""How the games look: their colors and pieces, and the board as a circuit in SVG."""

@@ -1,0 +1,156 @@
+"""A board's cells laid on a circuit, and painted."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from raceway_cli.views.drawing.circuit import Circuit
+from raceway_cli.views.drawing.faces import FONT, emblem, label, shortened
+from raceway_cli.views.drawing.look import Cell, Look
+from raceway_cli.views.drawing.markup import Markup, join, number, tag
+from raceway_cli.views.drawing.palette import ASPHALT, INK, PAINTS, PAPER, ink_on
+from raceway_cli.views.drawing.scale import to_scale
+
+_VERGE = 40
+_FLAG = 26
+_PADDOCK = 112
+_GRASS, _SAND, _TREES = "#cfe6b8", "#efe6c8", ("#8dbf7b", "#79b06e", "#a2cb88")
+
+
+class Spot(NamedTuple):
+    """The middle of the room that cars have on a spot, and its size."""
+
+    distance: float
+    offset: float
+    length: float
+    width: float
+
+
+class TrackDrawing:
+    """The finish line is on the home straight, and the race runs anticlockwise."""
+
+    def __init__(self, look: Look) -> None:
+        self._look = look
+        self._captioned = any(cell.face.caption for cell in look.cells)
+        self._lane = 88 if look.lanes == 1 else 54
+        # The inside of a bend is shorter than its middle, and more so on a wide track.
+        room = 78 if look.lanes == 1 else 40 + 8 * look.lanes
+        edges = to_scale(look.cells, lambda cell: room)
+        gap = _FLAG + (0 if look.start is None else 2 * _PADDOCK)
+        length = max(edges.values())
+        self.circuit = circuit = Circuit(length + gap, self._lane * look.lanes)
+
+        self._flag = (circuit.stretches[0].length - gap) / 2
+        stretch = (circuit.length - gap) / length
+        self._at = {edge: self._flag + gap + at * stretch for edge, at in edges.items()}
+        self.corner = circuit.corner - complex(_VERGE, _VERGE)
+        self.size = circuit.size + 2 * complex(_VERGE, _VERGE)
+
+    def spots(self) -> dict[int, Spot]:
+        look, width = self._look, self.circuit.width
+        spots = {cell.spot: self._spot(cell) for cell in look.cells}
+        if look.start is None:
+            return spots | {look.finish: Spot(self._flag + _FLAG / 2, 0, _FLAG, width)}
+        finish = Spot(self._flag + _FLAG + _PADDOCK / 2, 0, _PADDOCK, width)
+        start = finish._replace(distance=finish.distance + _PADDOCK)
+        return spots | {look.start: start, look.finish: finish}
+
+    def _spot(self, cell: Cell) -> Spot:
+        back, front = self._at[cell.back], self._at[cell.front]
+        offset = (cell.lane + 0.5) * self._lane - self.circuit.width / 2
+        return Spot((back + front) / 2, offset, front - back, self._lane)
+
+    def svg(self, *over: Markup, **attributes: str | float) -> Markup:
+        """The drawing, with anything else painted `over` it."""
+        corner, size = self.corner, self.size
+        box = (corner.real, corner.imag, size.real, size.imag)
+        return tag(
+            "svg",
+            tag("rect", x=box[0], y=box[1], width=box[2], height=box[3], rx=18, fill=_GRASS),
+            *self._trees(),
+            *self._road(),
+            tag("g", *map(self._cell, self._look.cells), stroke=ASPHALT, stroke_width=3),
+            *map(self._print, self._look.cells),
+            *self._finish_line(),
+            *over,
+            viewBox=" ".join(map(number, box)),
+            font_family=FONT,
+            text_anchor="middle",
+            **attributes,
+        )
+
+    def _trees(self) -> Iterator[Markup]:
+        circuit, scatter = self.circuit, Random(len(self._look.cells)).random
+        road = [circuit.point(distance) for distance in range(0, int(circuit.length), 40)]
+        for _ in range(150):
+            radius = 9 + 11 * scatter()
+            inside = self.size - complex(50, 50)
+            at = self.corner + complex(25 + scatter() * inside.real, 25 + scatter() * inside.imag)
+            if all(abs(at - point) > circuit.width / 2 + 32 + radius for point in road):
+                x, y, fill = at.real, at.imag, _TREES[int(radius) % len(_TREES)]
+                yield tag("circle", cx=x + 3, cy=y + 3, r=radius, fill="#3d6b3526")
+                yield tag("circle", cx=x, cy=y, r=radius, fill=fill)
+
+    def _road(self) -> Iterator[Markup]:
+        circuit, width = self.circuit, self.circuit.width
+        middle = circuit.line(0, circuit.length) + "Z"
+        yield tag("path", d=middle, fill="none", stroke=_SAND, stroke_width=width + 48)
+        edges = (-width / 2 - 9, width / 2 + 9)
+        kerbs = "".join(circuit.line(*bend, edge) for bend in circuit.bends() for edge in edges)
+        yield tag(
+            "g",
+            tag("path", d=kerbs, stroke=PAPER),
+            tag("path", d=kerbs, stroke=PAINTS["red"], stroke_dasharray="14 14"),
+            fill="none",
+            stroke_width=9,
+        )
+        yield tag(
+            "path", d=middle, fill="none", stroke=ASPHALT, stroke_width=width + 10, class_="road"
+        )
+
+    def _cell(self, cell: Cell) -> Markup:
+        left = cell.lane * self._lane - self.circuit.width / 2
+        shape = self.circuit.patch(
+            self._at[cell.back], self._at[cell.front], left, left + self._lane
+        )
+        return tag("path", d=shape, fill=cell.face.paint)
+
+    def _print(self, cell: Cell) -> Markup:
+        face, ink = cell.face, ink_on(cell.face.paint)
+        if not cell.number:
+            parts = [emblem(face)]
+        elif not face.mark and not face.icon:
+            parts = [label(cell.number, 20, "#767c87", weight=600)]
+        elif self._captioned:
+            parts = [label(cell.number, 12, ink, -25, 600), emblem(face)]
+        else:
+            raised = tag("g", emblem(face), transform="translate(0 -7) scale(.92)")
+            parts = [raised, label(cell.number, 12, ink, 13, 500)]
+        caption = label(shortened(face.caption, 12, 58), 12, ink, 24, 600)
+        return self._placed(*self._spot(cell)[:2], *parts, caption)
+
+    def _finish_line(self) -> Iterator[Markup]:
+        circuit, flag, half = self.circuit, self._flag, self.circuit.width / 2
+        rows = round(circuit.width / (_FLAG / 2))
+        across, along = circuit.width / rows, _FLAG / 2
+        checks = (
+            circuit.patch(back, back + along, row * across - half, (row + 1) * across - half)
+            for row in range(rows)
+            for back in [flag + row % 2 * along]
+        )
+        yield tag("path", d=circuit.patch(flag, flag + _FLAG, -half, half), fill=PAPER)
+        yield tag("path", d="".join(checks), fill=INK)
+
+        arrow = tag("path", d="M-26-3h34v-6l18 9-18 9v-6h-34z", fill=ASPHALT)
+        yield self._placed(self._at[0] + 34, half + 22, arrow)
+        if self._look.start is None:
+            yield self._placed(flag - 56, half + 22, label("START / FINISH", 15, ASPHALT))
+            return
+        between = flag + _FLAG + _PADDOCK
+        yield tag("path", d=circuit.patch(between - 2, between + 2, -half, half), fill=PAPER)
+        for word, side in (("FINISH", -1), ("START", 1)):
+            yield self._placed(between + side * _PADDOCK / 2, 0, label(word, 21, "#c9ced6"))
+
+    def _placed(self, distance: float, offset: float, *parts: Markup) -> Markup:
+        at = self.circuit.point(distance, offset)
+        return tag("g", join(*parts), transform=f"translate({number(at.real)} {number(at.imag)})")
