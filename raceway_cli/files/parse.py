@@ -17,6 +17,8 @@ MAX_SCALAR = 10_000
 NO_SPACE = "write a space after the colon"
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_TAGS = [f"tag:yaml.org,2002:{name}" for name in ("str", "int", "bool")]
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _NULLS = ("", "~", "null", "Null", "NULL")
 # What web pages and word processors leave in text that is copied from them.
 _INVISIBLE = str.maketrans({"\xa0": " ", "\ufeff": None, "\u200b": None, "\x1a": None})
@@ -56,6 +58,8 @@ def _diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
     problem, context = error.problem or "", error.context or ""
     if "\t" in lines[at].removesuffix(lines[at].lstrip()):
         return at, "a tab in the indentation; YAML indents with spaces only"
+    if "nesting depth" in problem:  # libyaml reads ahead, and can meet its own limit first
+        return at, _TOO_DEEP
     if "expected ':'" in problem:
         return begun, "expected `key: value`, with a space after the colon"
     if "mapping values" in problem:
@@ -104,14 +108,14 @@ class _Composer:
         assert isinstance(event, yaml.NodeEvent)
         origin = self.at(event.start_mark.line if event.start_mark else 0)
         if depth > MAX_DEPTH:
-            raise BadInput(f"{origin}: nested deeper than the limit of {MAX_DEPTH} levels")
+            raise BadInput(f"{origin}: {_TOO_DEEP}")
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise BadInput(f"{origin}: *{event.anchor} is an alias of nothing; quote text")
             node, size = self.anchors[event.anchor]
             self.count(size, origin)
             return node
-        if (tag := getattr(event, "tag", None)) and not tag.endswith((":str", ":int", ":bool")):
+        if (tag := getattr(event, "tag", None)) and tag not in _TAGS:
             raise BadInput(f"{origin}: the YAML tag {quoted(tag)} is not supported")
 
         before = self.count(1, origin) - 1

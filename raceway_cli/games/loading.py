@@ -83,7 +83,8 @@ def load(rules: Node, board: Node | None = None, overrides: Iterable[Override] =
         raise named.error(f"{path.name} is a rules file, but a board is needed here")
     if file.get("name") is None:
         file = file.put("name", Node(path.stem[:64], file.origin))
-    if (other := board_game(file)) != game.game:
+    tells_its_game = file.get("game") or file.get("lanes") or file.get("squares")
+    if tells_its_game and (other := board_game(file)) != game.game:
         raise named.error(f"{path.name} is a board for {other}, but the rules are for {game.game}")
     return game.read(merged, file)
 

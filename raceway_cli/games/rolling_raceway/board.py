@@ -14,6 +14,8 @@ from raceway_cli.games.rolling_raceway.rules import (
 )
 from raceway_cli.games.setup import MAX_SPACES, Name
 
+MAX_LINK_ROUNDS = 5_000_000
+
 
 class RacewayBoardFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The squares of a lap, square one first."""
@@ -51,7 +53,22 @@ def lay_out(file: RacewayBoardFile, rules: RacewayRules) -> RacewayBoard:
                 f"two of those, but has {named[target]}",
                 *("squares", index),
             )
+    _check_game_length(squares, rules)
     return RacewayBoard(file.name, tuple(squares))
+
+
+def _check_game_length(squares: list[Square], rules: RacewayRules) -> None:
+    """One turn can run over every chained `move` and every reversed `skip` of a lap."""
+    reverses = any(effect.guard == "reverse" for sets in rules.cards.values() for effect in sets)
+    links = sum(
+        bool((rules.chain and s.effect.move) or (reverses and s.effect.skip)) for s in squares
+    )
+    if links * rules.max_rounds > MAX_LINK_ROUNDS:
+        raise Problem(
+            f"{links:,} squares that can prolong a turn, times {rules.max_rounds:,} rounds, are "
+            f"over the limit of {MAX_LINK_ROUNDS:,}; lower max_rounds",
+            "squares",
+        )
 
 
 def as_file(board: RacewayBoard) -> RacewayBoardFile:
