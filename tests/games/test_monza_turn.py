@@ -142,6 +142,13 @@ def test_no_bonus(cars, roll, spaces):
     assert monza(STRAIGHT, cars, roll, bonus_move=True, path="longest").after("space") == spaces
 
 
+def test_no_bonus_for_a_car_that_has_finished():
+    rolls = {"roll": "red", "1/1/roll": "red"}
+    scene = monza(STRAIGHT, [6, 0], rolls, bonus_move=True, path="longest")
+    assert [drive.decision for drive in scene.happened("Drove")] == ["move", "move"]
+    assert scene.after("space", turn=2) == [7, 1]
+
+
 def test_no_bonus_unless_the_rules_have_it():
     assert monza(STRAIGHT, [1, 4], "blue").choose(to=2).after("space") == [2, 4]
 
