@@ -65,6 +65,8 @@ class Game(ABC, Generic[S]):
     """One game. Answer `decision` with `play` or `forfeit` until it is None; read `outcome`."""
 
     outcome: Outcome | None = None
+    starter = 0
+    """The seat that has the first turn of each round."""
 
     def __init__(
         self, state: S, seed: str, max_rounds: int, absent: Collection[int], watch: Observer | None
@@ -101,6 +103,7 @@ class Game(ABC, Generic[S]):
             return self._end("forfeit")
         state, watch = self.state, self._watch
         order = self._order()
+        self.starter = order[0]
         for state.round in range(1, max_rounds + 1):
             for seat in order:
                 if state.cars[seat].out:

@@ -93,6 +93,12 @@ class Setup(ABC):
         self.check_players(players)
         return self._new_game(players, seed, absent, watch)
 
+    @property
+    def usual_players(self) -> int:
+        """Two, or as near to it as the rules allow."""
+        seats: Seats = self.rules.players
+        return min(max(2, seats.min), seats.max)
+
     def check_players(self, players: int) -> None:
         seats: Seats = self.rules.players
         if not seats.min <= players <= seats.max:

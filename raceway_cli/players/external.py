@@ -4,6 +4,8 @@ A process is started when a game needs it. After a fault it is killed, and the n
 new one. `start` and `end` need no answer, so they travel with the next `turn`, in one write.
 """
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from math import inf
 from typing import Any
 
@@ -76,7 +78,7 @@ class ExternalBot(Player):
             self._failure = None
             raise failure
         self._bank_ms = self.limits.bank_ms or 0
-        self._queued += self.encode(wire.Start(seat, seed)) + b"\n"
+        self.tell(wire.Start(seat, seed))
         if len(self._queued) > _MAX_QUEUED:  # a bot may go many games without a decision
             assert self.process
             try:
@@ -112,7 +114,10 @@ class ExternalBot(Player):
         return wire.read_reply(line, id)
 
     def end(self, outcome: Outcome, state: Any) -> None:
-        message = wire.End(outcome.ranks, outcome.ending, outcome.rounds, state)
+        self.tell(wire.End(outcome.ranks, outcome.ending, outcome.rounds, state))
+
+    def tell(self, message: Any) -> None:
+        """Queue a message that needs no answer."""
         self._queued += self.encode(message) + b"\n"
 
     def encode(self, message: Any) -> bytes:
@@ -129,8 +134,30 @@ class ExternalBot(Player):
         if self.process:
             self.process.hang_up(self._queued)
 
-    def stop(self) -> None:
+    def stop(self) -> bool:
+        """Kill the process, and say whether it had already exited after `hang_up`."""
         process, self.process, self._greeted = self.process, None, False
-        if process:
-            process.stop()
-            self.usage.cpu += process.group.cpu
+        if process is None:
+            return True
+        exited = process.stop()
+        self.usage.cpu += process.group.cpu
+        return exited
+
+
+@contextmanager
+def running(players: Iterable[Player]) -> Iterator[None]:
+    """Ends the bots among `players` after the block: politely, or at once on an exception."""
+
+    def bots() -> list[ExternalBot]:
+        return [player for player in players if isinstance(player, ExternalBot)]
+
+    try:
+        yield
+        for bot in bots():
+            bot.hang_up()
+        for bot in bots():
+            bot.stop()
+    finally:
+        for bot in bots():
+            if bot.process:
+                bot.process.group.kill()

@@ -9,14 +9,28 @@ import os
 import signal
 import subprocess
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
+from threading import Event
 
 from raceway_cli.errors import BrokenBot, MachineError
 from raceway_cli.players.sandbox import Program, command
 
 _WATCHER = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
 _OUR_FAULT = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
+
+stop_flag: ContextVar[Event | None] = ContextVar("stop_flag", default=None)
+"""Stands in for Ctrl-C in a thread, which no signal reaches."""
+
+
+class Stopped(Exception):
+    """This thread's stop flag is set."""
+
+
+def heed_stop_flag() -> None:
+    if (flag := stop_flag.get()) and flag.is_set():
+        raise Stopped
 
 
 class Group:

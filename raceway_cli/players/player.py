@@ -21,6 +21,11 @@ class BotFault(Exception):
         self.stderr = stderr
         self.exit_status = exit_status
 
+    def told(self) -> str:
+        """The fault for a message, with the end of the bot's stderr below it."""
+        stderr = "".join(f"\n    stderr | {line}" for line in self.stderr.splitlines())
+        return f"`{self.kind}` fault: {self.detail}{stderr}"
+
 
 class Usage(Struct, gc=False):
     """The time that a bot's processes took, in seconds."""

@@ -12,7 +12,7 @@ from contextlib import suppress
 from time import monotonic, sleep
 
 from raceway_cli.errors import quoted
-from raceway_cli.players.group import Group, tell_exit
+from raceway_cli.players.group import Group, heed_stop_flag, tell_exit
 from raceway_cli.players.player import BotFault
 from raceway_cli.players.sandbox import Program
 
@@ -22,6 +22,7 @@ GRACE = 1.0
 """Seconds that a bot has to exit once its input ends."""
 
 _CHUNK = 1 << 16
+_BLANK = b" \t\r\n" + BOM_UTF8
 # We look up from a wait this often, to see whether the bot is alive. One wait never counts for
 # much longer than that, so a referee that is stalled does not charge the bot for it.
 _SLICE_MS = 50
@@ -78,6 +79,7 @@ class BotProcess:
                 raise self._gone()
             if elapsed >= allowed and not wait_ms:
                 raise self._timeout(bool(unsent))
+            heed_stop_flag()
             dead = self.group.exit_status() is not None
             wait_ms = 0 if dead else max(0, min((allowed - elapsed) * 1000, _SLICE_MS))
 
@@ -118,14 +120,12 @@ class BotProcess:
 
     def _take_line(self) -> bytes:
         # Blank lines stay until a reply follows them, so that endless ones reach the limit.
-        line, newline, rest = self._output.lstrip().partition(b"\n")
+        line, newline, rest = self._output.lstrip(_BLANK).partition(b"\n")
         if not newline:
             return b""
         if len(line) > MAX_LINE:
             raise _too_long()
         self._output = rest
-        if line[0] == BOM_UTF8[0] and line.strip() == BOM_UTF8:
-            return self._take_line() if not rest.lstrip().startswith(BOM_UTF8) else line
         if self._tap:
             self._tap("<", line)
         return line

@@ -15,6 +15,7 @@ from msgspec import Struct
 from raceway_cli.errors import BrokenBot, MachineError
 
 EXTRA_PATHS = "RACEWAY_SANDBOX_PATHS"
+GUESSABLE_SEED = "Warning: a bot can guess a typed seed from the dice. Leave it out of a contest."
 TMP_BYTES = 512 << 20
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
@@ -53,6 +54,11 @@ def search_path(sandboxed: bool) -> str:
     if not sandboxed:
         return os.environ.get("PATH", os.defpath)
     return os.pathsep.join([*(f"{prefix}/bin" for prefix in _toolchains()), *_SYSTEM_PATH])
+
+
+def is_shown(path: Path) -> bool:
+    """Whether the sandbox shows this file where it is."""
+    return any(path.resolve().is_relative_to(folder) for folder in (*_SYSTEM, *_toolchains()))
 
 
 def command(

@@ -1,12 +1,11 @@
 """The bot protocol, version 1: one JSON object a line.
 
 A bot answers every message that has an `id`, and no other. Messages have no spaces between
-tokens, and put `type` and then `id` first. Replies may have extra keys and a leading BOM.
+tokens, and put `type` and then `id` first. Replies may have extra keys.
 """
 
 import json
 import re
-from codecs import BOM_UTF8
 from collections.abc import Sequence
 from typing import Annotated, Any, NoReturn
 
@@ -103,9 +102,9 @@ def read_reply(line: bytes, id: int) -> Reply:
 
 
 def _read_unusual_reply(line: bytes) -> Reply:
-    """Valid JSON that the quick decoder refuses, such as a BOM or half a surrogate pair."""
+    """Valid JSON that the quick decoder refuses, such as half a surrogate pair."""
     try:
-        fields = json.loads(line.removeprefix(BOM_UTF8).decode(), parse_constant=_refuse)
+        fields = json.loads(line.decode(), parse_constant=_refuse)
     except UnicodeDecodeError:
         raise BotFault("malformed", f"the line {_quote(line)} is not UTF-8") from None
     except (ValueError, RecursionError):
@@ -138,7 +137,7 @@ def read_move(move: Any, legal: Sequence[Any]) -> int:
     if move is None:
         raise BotFault("illegal", "the reply has no `move`; give an index into `legal`")
     if not isinstance(move, dict):
-        shown = "a list" if isinstance(move, list) else quoted(json.dumps(move), 40)
+        shown = "a list" if isinstance(move, list) else f"{json.dumps(move, default=repr):.40}"
         raise BotFault(
             "illegal", f"`move` is {shown}; give an index into `legal`, 0 to {len(legal) - 1}"
         )

@@ -1,7 +1,7 @@
 """A game told turn by turn, as it is played or from its record."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from raceway_cli.files.words import printable
 from raceway_cli.games.events import Event, TurnBegan, counted, listed
@@ -50,15 +50,25 @@ class Story:
             forfeited = any(fault.seat == seat for fault in record.faults)
             self._say(f"  {rank}. {self._names[seat]}{' (forfeited)' * forfeited}")
 
-    def retell(self, record: Record) -> None:
-        """Tell the events of a recorded game, between `begin` and `end`."""
-        faults = {fault.decision: fault for fault in record.faults}
-        for fault in record.faults:
-            if fault.decision is None:
-                self.listen(fault.seat, fault)
-        for number, (decision, _) in enumerate(record.replay(self.watch)):
-            if news := faults.get(number) or record.info.get(number):
-                self.listen(decision.seat, news)
+
+class Teller(Protocol):
+    def begin(self, seed: str) -> None: ...
+    def watch(self, event: Event, state: Any) -> None: ...
+    def listen(self, seat: int, news: Fault | str) -> None: ...
+    def end(self, record: Record) -> None: ...
+
+
+def retell(record: Record, teller: Teller) -> None:
+    """Tell a recorded game just as it was told when it was played."""
+    teller.begin(record.seed)
+    faults = {fault.decision: fault for fault in record.faults}
+    for fault in record.faults:
+        if fault.decision is None:
+            teller.listen(fault.seat, fault)
+    for number, (decision, _) in enumerate(record.replay(teller.watch)):
+        if news := faults.get(number) or record.info.get(number):
+            teller.listen(decision.seat, news)
+    teller.end(record)
 
 
 def verdict(record: Record) -> str:

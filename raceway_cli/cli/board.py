@@ -1,0 +1,50 @@
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from raceway_cli.cli import options
+from raceway_cli.cli.output import note, wants_color
+from raceway_cli.files.nodes import Node, Origin
+from raceway_cli.files.text import write_whole
+from raceway_cli.games.loading import builtin
+from raceway_cli.games.lone_board import load_board
+from raceway_cli.views.drawing.svg import board_svg
+from raceway_cli.views.terminal.board import draw_board
+
+board = Typer(rich_markup_mode=None, epilog="Example: raceway board show oval")
+
+
+@board.command()
+def show(
+    name: Annotated[
+        str,
+        Argument(
+            metavar="NAME_OR_FILE",
+            help="oval, grand-prix, speedway, or a board file.",
+            autocompletion=lambda: list(builtin("boards")),
+        ),
+    ],
+    svg: Annotated[Path | None, Option("--svg", metavar="OUT", help="Write a picture.")] = None,
+    rules: options.Rules = None,
+    changes: options.Set = None,
+) -> None:
+    """Draw a board, in the terminal or as a picture to print.
+
+    \b
+    Examples:
+      raceway board show oval
+      raceway board show my-track.yaml --svg my-track.svg
+    """
+    if rules or changes:
+        setup = options.setup_from(rules, name, changes)
+    else:
+        setup = load_board(Node(name, Origin("board show")))
+    if svg:
+        write_whole(svg, board_svg(setup).encode())
+        note(f"Wrote {svg}")
+    else:
+        width = shutil.get_terminal_size().columns
+        print(draw_board(setup, width=width, color=wants_color(sys.stdout)))

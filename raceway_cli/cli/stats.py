@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from typer import Option
+
+from raceway_cli.cli import options
+from raceway_cli.cli.output import print_json
+from raceway_cli.tournament.results import open_results
+from raceway_cli.tournament.stats import board_stats
+from raceway_cli.views.stats import stats_text
+
+
+def stats(
+    path: options.ResultsFile,
+    all_spaces: Annotated[bool, Option("--all-spaces", help="List the use of each space.")] = False,
+    as_json: options.Json = False,
+    home_dir: options.HomeDir = None,
+) -> None:
+    """Show wins by seat and by starter, game length, shared wins, and the use of spaces and cards.
+
+    \b
+    Example:
+      raceway tournament --board my.yaml --bot expert --bot expert --out my.db
+      raceway stats my.db
+    """
+    with open_results(path) as results:
+        figures = board_stats(results)
+    if as_json:
+        print_json(figures)
+    else:
+        print(stats_text(figures, all_spaces))

@@ -1,0 +1,1 @@
+"""Finding, building, checking and submitting bots; and the starter bots."""

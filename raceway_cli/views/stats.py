@@ -1,0 +1,62 @@
+"""A board's figures, for its designer."""
+
+from collections.abc import Iterator, Sequence
+
+from tabulate import tabulate
+
+from raceway_cli.games.events import counted
+from raceway_cli.tournament.stats import Place, Share, Stats
+
+_EXTREMES = 5
+
+
+def stats_text(stats: Stats, all_spaces: bool) -> str:
+    return "\n\n".join(_sections(stats, all_spaces))
+
+
+def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
+    yield (
+        f"{stats.game} on {stats.board}: "
+        f"{counted(stats.games, 'game')} in {counted(stats.deals, 'deal')}"
+    )
+    if (rounds := stats.rounds) is None:
+        return
+    seats = [[f"seat {seat}", _share(share)] for seat, share in enumerate(stats.wins_by_seat)]
+    order = [
+        ["starter" if place == 0 else f"{place} after", _share(share)]
+        for place, share in enumerate(stats.wins_by_turn_order)
+    ]
+    rows = [by_seat + by_order for by_seat, by_order in zip(seats, order, strict=True)]
+    yield _table(["By seat", "Wins ±95%", "By turn order", "Wins ±95%"], rows)
+    yield (
+        f"A fair share is {1 / len(seats):.1%}. Shared wins: {stats.shared_wins:.1%} of games.\n"
+        f"Rounds: mean {rounds.mean:.1f}, median {rounds.median}; four games in five last "
+        f"{rounds.low} to {rounds.high}, and all {rounds.shortest} to {rounds.longest}.\n"
+        "Endings: " + ", ".join(f"{n:,} {ending}" for ending, n in stats.endings.items()) + "."
+    )
+    if counts := stats.happenings | stats.cards:
+        yield _table(["In a game", "Mean"], [[name, f"{n:.2f}"] for name, n in counts.items()])
+
+    ranked = sorted(stats.spaces, key=lambda place: -place.visits)
+    if all_spaces or len(ranked) <= 2 * _EXTREMES:
+        yield _places("Use in a game", stats.spaces)
+    else:
+        yield _places("Most used, in a game", ranked[:_EXTREMES])
+        yield _places("Least used, in a game", ranked[-_EXTREMES:])
+        unused = sum(not place.visits for place in ranked)
+        yield f"{unused} of {len(ranked)} were never used. --all-spaces lists them all."
+    if stats.replayed < stats.games:
+        yield f"The use of spaces and cards is from the first {stats.replayed:,} games."
+
+
+def _share(share: Share) -> str:
+    return f"{share.win_share:.1%}" + ("" if share.error is None else f" ±{share.error:.1%}")
+
+
+def _places(title: str, places: Sequence[Place]) -> str:
+    rows = [[place.label, f"{place.visits:.3f}", f"{place.stops:.3f}"] for place in places]
+    return _table([title, "Visits", "Stops"], rows)
+
+
+def _table(headers: list[str], rows: list[list[str]]) -> str:
+    return tabulate(rows, headers, disable_numparse=True)
