@@ -74,7 +74,8 @@ class Film:
 
     def tell(self, mistake: Mistake) -> str:
         name, cost = self._names[mistake.seat], 100 * mistake.cost
-        return printable(f"{name} gives away {cost:.1f} points. Better: {mistake.better}.")
+        told = f"Mistake of {name}, costing {cost:.1f}%: {mistake.played}."
+        return printable(f"{told} Better: {mistake.better}.")
 
     def _beside(self, record: Record, decision: int, seat: int) -> Iterator[Note]:
         if info := record.info.get(decision):

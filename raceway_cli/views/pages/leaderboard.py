@@ -42,9 +42,13 @@ def _head_to_head(board: Leaderboard) -> Markup:
     met = {(meeting.bot, meeting.opponent): meeting for meeting in board.head_to_head}
     # The colors use their whole range, but not on differences too small to matter.
     reach = max([0.1, *(abs(_score(meeting) - 0.5) for meeting in met.values())])
-    heads = [tag("th", tag("span", name, title=name), scope="col") for name in names]
+    heads = [tag("th", _brief(name), scope="col") for name in names]
     rows = (
-        tag("tr", bot_cell(bot), *(_heat(met.get((bot, other)), reach) for other in names))
+        tag(
+            "tr",
+            tag("th", _brief(bot), scope="row"),
+            *(_heat(met.get((bot, other)), reach) for other in names),
+        )
         for bot in names
     )
     return section(
@@ -56,6 +60,11 @@ def _head_to_head(board: Leaderboard) -> Markup:
         table([tag("td"), *heads], rows, "heat" + " dense" * (len(names) > _ROOMY_FIELD)),
         id="head-to-head",
     )
+
+
+def _brief(name: str) -> Markup:
+    """Long names lose their middle, since versions of one bot differ at the end."""
+    return tag("span", name if len(name) <= 16 else f"{name[:9]}…{name[-6:]}", title=name)
 
 
 def _score(meeting: Meeting) -> float:

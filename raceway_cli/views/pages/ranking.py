@@ -16,17 +16,31 @@ class _Scale:
     """From Elo to percent of the plot's width."""
 
     def __init__(self, standings: list[Standing]) -> None:
+        # One bot that lost everything would squeeze all the others into a corner.
+        measured = [row for row in standings if not row.sweep]
+        standings = measured if len(measured) > 1 else standings
         low = min(-1, *(row.elo - (row.error or 0) for row in standings))
         high = max(1, *(row.elo + (row.error or 0) for row in standings))
-        self._low, self._span = low - 0.04 * (high - low), 1.08 * (high - low)
+        self._low, self._span = low - 0.07 * (high - low), 1.14 * (high - low)
         power = 10 ** math.floor(math.log10(self._span / 2))
-        step = next(power * n for n in (1, 2, 5, 10) if self._span / (power * n) <= 5)
+        step = next(power * n for n in (1, 2, 5, 10) if self._span / (power * n) <= 6)
         self.ticks = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
-    def mark(self, kind: str, elo: float, text: str = "", width: float = 0) -> Markup:
-        style = f"left:{percent((elo - self._low) / self._span, 2)}"
-        style += f";width:{percent(width / self._span, 2)}" if width else ""
-        return tag("span", text, class_=kind, style=style)
+    def _part(self, elo: float) -> float:
+        return min(max((elo - self._low) / self._span, 0), 1)
+
+    def mark(self, kind: str, elo: float, text: str = "") -> Markup:
+        return tag("span", text, class_=kind, style=f"left:{percent(self._part(elo), 2)}")
+
+    def rating(self, elo: float) -> Markup:
+        """A mark, or an arrow for a rating beyond the scale."""
+        arrow = {0.0: "←", 1.0: "→"}.get(self._part(elo), "")
+        return self.mark("beyond" if arrow else "rating", elo, arrow)
+
+    def interval(self, elo: float, error: float) -> Markup:
+        left, right = self._part(elo - error), self._part(elo + error)
+        style = f"left:{percent(left, 2)};width:{percent(right - left, 2)}"
+        return tag("span", class_="interval", style=style)
 
 
 def ranking(board: Leaderboard) -> Markup:
@@ -36,11 +50,11 @@ def ranking(board: Leaderboard) -> Markup:
     axis = tag(
         "th", *(scale.mark("tick", tick, _signed(tick, 0)) for tick in scale.ticks), class_="plot"
     )
-    figures = ["Wins", *["Luck out"] * adjusted, "Mean place", "Games", "Faults"]
+    figures = ["Wins", *["Adjusted"] * adjusted, "Mean place", "Games", "Faults"]
     heads = [*headings("#", "Bot", "Elo", "±"), axis, *headings(*figures)]
     meaning = "Each bar is a 95% interval, and the field's mean is 0. A shared win is split."
     if board.luck_adjusted:
-        meaning += " Ratings rest on wins with the luck of the dice taken out."
+        meaning += " Ratings rest on the adjusted wins, which have the luck of the dice taken out."
     notes = [
         ("≈", _CLOSE, any(row.close_to_next for row in rows)),
         ("sweep", _SWEEP, any(row.sweep for row in rows)),
@@ -64,7 +78,7 @@ def _row(row: Standing, scale: _Scale, grouped: bool, adjusted: bool) -> Markup:
     ]
     plot = [scale.mark("grid" if tick else "grid zero", tick) for tick in scale.ticks]
     if row.error is not None:
-        plot.append(scale.mark("interval", row.elo - row.error, width=2 * row.error))
+        plot.append(scale.interval(row.elo, row.error))
     luck_out = "" if row.adjusted_win_share is None else percent(row.adjusted_win_share)
     return tag(
         "tr",
@@ -72,7 +86,7 @@ def _row(row: Standing, scale: _Scale, grouped: bool, adjusted: bool) -> Markup:
         bot_cell(row.bot, *marks),
         tag("td", _signed(row.elo, 1), class_="elo"),
         tag("td", "?" if row.error is None else f"{row.error:.1f}", class_="error"),
-        tag("td", *plot, scale.mark("rating", row.elo), class_="plot"),
+        tag("td", *plot, scale.rating(row.elo), class_="plot"),
         *cells(percent(row.win_share), *[luck_out] * adjusted),
         *cells(f"{row.mean_place:.2f}", f"{row.games:,}"),
         tag("td", f"{row.faults:,}", class_="faulty" if row.faults else "error"),

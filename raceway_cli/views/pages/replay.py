@@ -3,13 +3,12 @@
 from msgspec import structs
 
 from raceway_cli.analysis.results import GameReview
-from raceway_cli.games.events import counted
 from raceway_cli.games.record import Record
 from raceway_cli.views.drawing.faces import label, swatch
 from raceway_cli.views.drawing.look import Look
 from raceway_cli.views.drawing.looks import look_of
 from raceway_cli.views.drawing.markup import Markup, number, tag
-from raceway_cli.views.drawing.palette import INK, PAPER, ink_on
+from raceway_cli.views.drawing.palette import PAPER, ink_on
 from raceway_cli.views.drawing.track import TrackDrawing
 from raceway_cli.views.pages.document import document, note, section
 from raceway_cli.views.pages.frames import Film
@@ -70,9 +69,10 @@ def _car(look: Look, seat: int) -> Markup:
     paint = look.car_paint(seat)
     chassis = tag(
         "g",
-        tag("path", d=_BODY + _WHEELS, fill=PAPER, stroke=PAPER, stroke_width=7),
-        tag("path", d=_WHEELS, fill=INK, stroke=INK, stroke_width=1.5),
-        tag("path", d=_BODY, fill=paint, stroke=INK, stroke_width=1.8),
+        # Without its dark plate a car would vanish on a space of its own color.
+        tag("rect", x=-35, y=-21, width=70, height=42, rx=19, class_="plate"),
+        tag("path", d=_WHEELS, fill="#aab0ba"),
+        tag("path", d=_BODY, fill=paint, stroke=PAPER, stroke_width=1.2),
         stroke_linejoin="round",
     )
     return tag("g", chassis, tag("g", label(str(seat), 15, ink_on(paint))), class_="car")
@@ -156,9 +156,8 @@ def _graph(look: Look, film: Film, review: GameReview) -> Markup:
         id="plot",
     )
     axis = tag("div", *(tag("span", text) for text in ("100%", "50%", "0")), id="axis")
-    basis = "Exact, under best play from each turn on." if review.exact else "Estimated, not exact."
-    marked = f" {counted(len(film.mistakes), 'mistake')}" + ", marked ?" * bool(film.mistakes)
-    summary = note(basis + marked + "." * (not film.mistakes))
+    basis = "Exact, under best play." if review.exact else "Estimated, not exact."
+    summary = note(basis, " Each ? is a mistake." if film.mistakes else " No mistakes were found.")
     return section("Winning chances", summary, tag("div", axis, plot, id="chart"), id="graph")
 
 

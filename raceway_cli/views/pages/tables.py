@@ -20,6 +20,4 @@ def cells(*texts: str) -> list[Markup]:
 
 
 def bot_cell(name: str, *marks: Markup) -> Markup:
-    return tag(
-        "th", tag("span", name, title=name, class_="name"), *marks, scope="row", class_="bot"
-    )
+    return tag("th", tag("span", name, class_="name"), *marks, scope="row", class_="bot")

@@ -42,7 +42,7 @@ class Bands(ABC):
     def _box(self, text: str, seats: Sequence[int], room: int, paint: str) -> Line:
         """`room` columns: the text, then the cars, or as many of them as fit and a plus."""
         cars = [car_mark(self._look, seat) for seat in seats]
-        if columns(text) + width_of(cars) > room:
+        if cars and columns(text) + width_of(cars) > room:
             text = "|"
         more = ""
         while cars and 1 + width_of(cars) + len(more) > room:

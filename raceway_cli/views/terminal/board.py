@@ -36,14 +36,19 @@ def draw_board(
 
 
 class Sketch:
-    """The parts of a picture of the game, for one width."""
+    """The parts of a picture of the game."""
 
     def __init__(self, look: Look, width: int, names: Sequence[str]) -> None:
         self.look = look
-        self.width = width
+        self.width = -1
         self._names = names
-        layout: type[Lanes | Squares] = Squares if look.start is None else Lanes
-        self._bands: Bands = layout(look, max(width, _NARROWEST))
+        self.resize(width)
+
+    def resize(self, width: int) -> None:
+        if width != self.width:
+            layout: type[Lanes | Squares] = Squares if self.look.start is None else Lanes
+            self._bands: Bands = layout(self.look, max(width, _NARROWEST))
+            self.width = width
 
     def heading(self, state: Any = None) -> Line:
         when = f", round {state.round}" if state and state.round else ""

@@ -14,6 +14,7 @@ from raceway_cli.views.terminal.board import Sketch
 from raceway_cli.views.terminal.lines import (
     BOLD,
     DIM,
+    PLAIN_WIDTH,
     Line,
     flowed,
     rendered,
@@ -24,8 +25,8 @@ from raceway_cli.views.terminal.lines import (
 )
 from raceway_cli.views.terminal.menus import menu_of
 
-_PIPE_WIDTH = 80
 _STORY_LINES = 3
+_ROAD_AHEAD = 8
 _FILLERS = {"to", "space", "play", "give", "reroll", "with", "and", "on", "card", "cards"}
 _HELP = (
     "A number: that move of the list.",
@@ -59,7 +60,7 @@ class Human(Player):
         self._color = color
         self._make_room = make_room
         self._menu = menu_of(setup, names)
-        self._sketch = Sketch(look_of(setup), _PIPE_WIDTH, names)
+        self._sketch = Sketch(look_of(setup), PLAIN_WIDTH, names)
 
     def choose(self, decision: Decision) -> int:
         """Raises KeyboardInterrupt when the person leaves."""
@@ -98,8 +99,9 @@ class Human(Player):
             index: [_words(way) for way in (*self._menu.spellings(move), self._describe(move))]
             for index, move in enumerate(decision.legal)
         }
-        exact = [index for index in numbers if said and said in known[index]]
-        return exact or [i for i in numbers if said and sorted(said) in map(sorted, known[i])]
+        fitting = [index for index in numbers if said in known[index]]
+        fitting = fitting or [i for i in numbers if sorted(said) in map(sorted, known[i])]
+        return self._menu.narrowed(decision, fitting)
 
     def _ask_again(
         self, typed: str, decision: Decision, numbers: dict[int, int], meant: list[int]
@@ -114,8 +116,7 @@ class Human(Player):
         self, decision: Decision, numbers: dict[int, int], offered: list[int], whole: bool = False
     ) -> None:
         size = screen(self._out)
-        if size and size.columns != self._sketch.width:
-            self._sketch = Sketch(self._sketch.look, size.columns, self._names)
+        self._sketch.resize(size.columns if size else PLAIN_WIDTH)
         sketch, state = self._sketch, decision.state
         everything = f"all ({len(numbers)} moves), " * (len(numbers) > len(offered))
         example = self._examples(decision, offered, 1)
@@ -131,7 +132,11 @@ class Human(Player):
             return
         if self._make_room:
             self._make_room()
-        height = size.lines - len(below) - _STORY_LINES - 2 if size else None
+        height = None
+        if size:
+            # The last lines of the story stay in view, unless that would hide the road ahead.
+            room = size.lines - len(below) - 1
+            height = max(room - _STORY_LINES - 1, min(room, _ROAD_AHEAD))
         self._print([[], *sketch.track(state, height, decision.seat), *below])
 
     def _listing(
@@ -140,7 +145,7 @@ class Human(Player):
         lines = []
         for index in indices:
             move = decision.legal[index]
-            text = f"{self._describe(move)} {self._menu.remark(decision, move)}".strip()
+            text = self._describe(move) + self._menu.remark(decision, move)
             number = [span(f"{numbers[index]:>4}.", BOLD)]
             lines += flowed([number, *words(text)], self._sketch.width, indent=6)
         return lines

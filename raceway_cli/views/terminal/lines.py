@@ -10,6 +10,7 @@ from raceway_cli.files.words import printable
 from raceway_cli.views.drawing.palette import PAPER, channels, ink_on
 
 BOLD, DIM = "1", "2"
+PLAIN_WIDTH = 80
 _CUBE = (0, 95, 135, 175, 215, 255)
 
 
@@ -116,5 +117,4 @@ def screen(out: TextIO) -> os.terminal_size | None:
         width, height = os.get_terminal_size(out.fileno())
     except OSError:
         width = height = 0
-    # Terminals disagree on what follows a character in the last column.
-    return os.terminal_size((max((width or 80) - 1, 1), height or 24))
+    return os.terminal_size((width or PLAIN_WIDTH, height or 24))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from math import ceil
 from typing import Any
 
 from raceway_cli.games.game import Decision
@@ -12,7 +13,8 @@ from raceway_cli.games.rolling_raceway.state import CardSet, Give
 from raceway_cli.games.setup import Setup
 from raceway_cli.views.drawing.monza import MonzaLook
 
-SHORT_LIST = 6
+_SHORT_LIST = 6
+_MOST_SETS = 10
 
 
 class Menu(ABC):
@@ -25,8 +27,12 @@ class Menu(ABC):
         """The ways to type a move, the plainest first. Several moves may share one."""
 
     def remark(self, decision: Decision, move: Any) -> str:
-        """What is worth knowing of a move, beyond its description."""
+        """What to add to a move's description."""
         return ""
+
+    def narrowed(self, decision: Decision, fitting: list[int]) -> list[int]:
+        """Of several moves that fit what was typed, those that could have been meant."""
+        return fitting
 
 
 def menu_of(setup: Setup, names: Sequence[str]) -> Menu:
@@ -39,10 +45,10 @@ class MonzaMenu(Menu):
         self._letter = {color: face.mark for color, face in MonzaLook(setup).faces.items()}
 
     def sensible(self, decision: Decision) -> list[int]:
-        if len(decision.legal) <= SHORT_LIST:
+        if len(decision.legal) <= _SHORT_LIST:
             return list(range(len(decision.legal)))
         picks = self._rerolls(decision) if decision.kind == "reroll" else self._drives(decision)
-        return sorted(list(dict.fromkeys(picks))[:SHORT_LIST])
+        return sorted(list(dict.fromkeys(picks))[:_SHORT_LIST])
 
     def _drives(self, decision: Decision) -> Iterable[int]:
         """The best move for each thing that a driver may want, then the furthest without tiles."""
@@ -78,8 +84,24 @@ class MonzaMenu(Menu):
         used_all = len(drive.path) - len(drive.tiles) == rules.dice and not drive.finishes
         return bool(rules.turbo_dice) and decision.kind == "move" and used_all
 
+    def narrowed(self, decision: Decision, fitting: list[int]) -> list[int]:
+        """Nobody means to waste a tile, miss the turbo, or take the long way round."""
+        drives = decision.legal
+        if decision.kind == "reroll" or len({drives[index].to for index in fitting}) > 1:
+            return fitting
+        # At the finish a tile may buy fewer steps, so there it is the driver's choice.
+        free = [
+            index for index in fitting if not drives[index].tiles and not drives[index].finishes
+        ]
+        best: dict[tuple[str, ...], int] = {}
+        for index in sorted(free or fitting):
+            drive = drives[index]
+            if drive.tiles not in best or self._earns_turbo(decision, drive):
+                best[drive.tiles] = index
+        return list(best.values())
+
     def remark(self, decision: Decision, move: Drive | Reroll) -> str:
-        return "turbo!" if isinstance(move, Drive) and self._earns_turbo(decision, move) else ""
+        return "; earns the turbo" * (isinstance(move, Drive) and self._earns_turbo(decision, move))
 
     def spellings(self, move: Drive | Reroll) -> list[str]:
         if isinstance(move, Reroll):
@@ -101,14 +123,15 @@ class RacewayMenu(Menu):
 
     def sensible(self, decision: Decision) -> list[int]:
         moves, cars = decision.legal, decision.state.cars
-        if decision.kind == "give" or len(moves) <= 2 * SHORT_LIST:
+        if decision.kind == "give":
             # Gifts are in order of their counts, so an even sample has every sort.
-            shown = min(len(moves), SHORT_LIST if decision.kind == "give" else len(moves))
-            return [place * (len(moves) - 1) // max(shown - 1, 1) for place in range(shown)]
+            return list(range(0, len(moves), ceil(len(moves) / _SHORT_LIST)))
+        if len(moves) <= _MOST_SETS:
+            return list(range(len(moves)))
         targets = {move.target for move in moves} - {None}
         leader = max(targets, key=lambda seat: cars[seat].progress, default=None)
         aimed = [index for index, move in enumerate(moves) if move.target in (None, leader)]
-        return aimed[: 2 * SHORT_LIST]
+        return aimed[:_MOST_SETS]
 
     def spellings(self, move: CardSet | Give) -> list[str]:
         if isinstance(move, Give):

@@ -12,10 +12,9 @@ from raceway_cli.views.drawing.look import Piece
 from raceway_cli.views.drawing.looks import look_of
 from raceway_cli.views.story import Story
 from raceway_cli.views.terminal.board import Sketch
-from raceway_cli.views.terminal.lines import DIM, Line, rendered, screen, wrapped
+from raceway_cli.views.terminal.lines import DIM, PLAIN_WIDTH, Line, rendered, screen, wrapped
 
-_HOME, _ERASE_RIGHT, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
-_PIPE_WIDTH = 80
+_HOME, _ERASE_LINE, _ERASE_BELOW = "\x1b[H", "\x1b[2K", "\x1b[J"
 _LEAST_COMMENTARY, _MOST_COMMENTARY = 3, 10
 
 
@@ -29,13 +28,12 @@ class Watcher:
     def __init__(
         self, setup: Setup, names: Sequence[str], out: TextIO, *, color: bool, delay: float
     ) -> None:
-        self._names = names
         self._out = out
         self._animated = screen(out) is not None
         self._color = color and self._animated
         self._delay = delay
         self._story = Story(setup, names, self._say)
-        self._sketch = Sketch(look_of(setup), _PIPE_WIDTH, names)
+        self._sketch = Sketch(look_of(setup), PLAIN_WIDTH, names)
         self._commentary: deque[str] = deque(maxlen=_MOST_COMMENTARY)
         self._racing = False
         self._state: Any = None
@@ -47,8 +45,10 @@ class Watcher:
     def begin(self, seed: str) -> None:
         self._seed = seed
         self._story.begin(seed)
+        size = screen(self._out)
+        self._sketch.resize(size.columns if size else PLAIN_WIDTH)
         self._print(self._sketch.legend())
-        if size := screen(self._out):
+        if size:
             # What is on the screen goes into the scrollback, where frames cannot paint over it.
             self._out.write("\n" * size.lines)
             self._racing = True
@@ -123,8 +123,7 @@ class Watcher:
         state, size = self._state, screen(self._out)
         if state is None or size is None:
             return
-        if size.columns != self._sketch.width:
-            self._sketch = Sketch(self._sketch.look, size.columns, self._names)
+        self._sketch.resize(size.columns)
         # The cursor takes the last line: going past it would scroll the frame.
         sketch, height = self._sketch, size.lines - 1
         table = sketch.cars(state) + (sketch.dice(self._dice)[:2] or [[]])
@@ -136,7 +135,7 @@ class Watcher:
         lines += self._last_words(max(min(height - len(lines), _MOST_COMMENTARY), 1))
 
         frame = rendered(lines[:height], size.columns, self._color)
-        self._out.write(_HOME + "".join(f"{line}{_ERASE_RIGHT}\n" for line in frame) + _ERASE_BELOW)
+        self._out.write(_HOME + "".join(f"{_ERASE_LINE}{line}\n" for line in frame) + _ERASE_BELOW)
         self._out.flush()
         if pause and self._delay:
             time.sleep(pause * self._delay)

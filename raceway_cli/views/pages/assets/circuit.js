@@ -1,6 +1,6 @@
 // The cars on the circuit. A place is a distance along the road and an offset to its outside.
 
-const CAR = { length: 58, width: 36 };
+const CAR = { length: 70, width: 42 };
 const SMALLEST_READABLE = 0.27;
 
 function svgElement(name, attributes) {
@@ -32,7 +32,8 @@ class Circuit {
     const watched = places[frame.seat] ?? places.find(Boolean) ?? this.middle(0);
     this.drawTrail(frame, route, watched);
     this.aim(watched);
-    if (route.length && duration) this.drive(frame.seat, [...route.slice(0, -1), watched], duration);
+    if (route.length && duration)
+      this.drive(frame.seat, [...route.slice(0, -1), watched], duration);
   }
 
   middle(spot) {
@@ -49,7 +50,7 @@ class Circuit {
       const rows = Math.min(sharing.length, Math.max(Math.round(width / CAR.width), 2));
       const columns = Math.ceil(sharing.length / rows);
       const fit = Math.min(width / rows / CAR.width, Math.max(length, 70) / columns / CAR.length);
-      const scale = Math.min(1.15, fit);
+      const scale = Math.min(1.25, fit);
       const nth = sharing.indexOf(seat);
       return {
         distance: distance + ((columns - 1) / 2 - Math.floor(nth / rows)) * CAR.length * scale,
@@ -61,7 +62,8 @@ class Circuit {
 
   locate({ distance, offset }) {
     const { length } = this.film;
-    const at = (along) => this.road.getPointAtLength(((along + 2 * length) % length) * this.roadScale);
+    const at = (along) =>
+      this.road.getPointAtLength(((along + 2 * length) % length) * this.roadScale);
     const [here, ahead] = [at(distance), at(distance + 2)];
     const angle = Math.atan2(ahead.y - here.y, ahead.x - here.x);
     return { x: here.x - offset * Math.sin(angle), y: here.y + offset * Math.cos(angle), angle };
@@ -116,7 +118,7 @@ class Circuit {
     };
     this.trail.replaceChildren();
     this.trail.classList.toggle("setback", frame.setback);
-    if (frame.setback) this.trail.append(circle(end, 42, "blow"));
+    if (frame.setback) this.trail.append(circle(end, 52, "blow"));
     if (!route.length) return;
 
     const samples = (route.length - 1) * Math.max(Math.round(120 / route.length), 4);
@@ -135,7 +137,7 @@ class Circuit {
   // Points the camera at a place, or at the whole board.
   aim(place) {
     const { whole } = this;
-    const part = this.following ? Math.min(this.svg.clientWidth / 0.6 / whole.width, 0.6) : 1;
+    const part = this.following ? Math.min(this.svg.clientWidth / 0.5 / whole.width, 0.6) : 1;
     const [width, height] = [whole.width * part, whole.height * part];
     const { x, y } = this.locate(place);
     const left = Math.max(whole.x, Math.min(x - width / 2, whole.x + whole.width - width));

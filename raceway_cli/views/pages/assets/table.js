@@ -16,7 +16,9 @@ function element(name, className, ...children) {
 function pieceElement({ kind, mark, name, paint, ink }) {
   const made = element("span", `piece ${kind}`, mark);
   if (kind === "die" && PIPS.has(mark)) {
-    const pips = [..."012345678"].map((at) => element("i", PIPS.get(mark).includes(at) ? "pip" : ""));
+    const pips = [..."012345678"].map((at) =>
+      element("i", PIPS.get(mark).includes(at) ? "pip" : ""),
+    );
     made.classList.add("pips");
     made.replaceChildren(...pips);
   }
@@ -55,7 +57,10 @@ class Table {
   // The chances last known at a frame, and the next to be known.
   chancesAround(at) {
     const { chances } = this.film;
-    const known = Math.max(chances.findLastIndex(([from]) => from <= at), 0);
+    const known = Math.max(
+      chances.findLastIndex(([from]) => from <= at),
+      0,
+    );
     return [chances[known], chances[known + 1] ?? chances[known]];
   }
 
@@ -67,7 +72,8 @@ class Table {
       const chance = from > at ? "" : `${Math.round(100 * chances[seat])}%`;
       driver.classList.toggle("moving", seat === frames[at].mover);
       driver.classList.toggle("gone", car.spot === null);
-      driver.querySelector(".chance").textContent = at === frames.length - 1 ? `#${ranks[seat]}` : chance;
+      driver.querySelector(".chance").textContent =
+        at === frames.length - 1 ? `#${ranks[seat]}` : chance;
       driver.querySelector(".status").textContent = car.status;
       driver.querySelector(".hand").replaceChildren(...this.pieces(car.hand));
     });
@@ -88,7 +94,8 @@ class Table {
     const lines = [];
     for (let index = Math.max(at - COMMENTARY_KEPT, 0); index <= at; index++) {
       const { round, seat, text, notes } = frames[index];
-      if (round && round !== frames[index - 1].round) lines.push(element("li", "round", `Round ${round}`));
+      if (round && round !== frames[index - 1].round)
+        lines.push(element("li", "round", `Round ${round}`));
       const line = element("li", "event", text, ...notes.map(noteElement));
       line.dataset.frame = index;
       if (seat !== null) line.style.setProperty("--paint", paints[seat]);

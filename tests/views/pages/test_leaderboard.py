@@ -1,0 +1,133 @@
+from itertools import permutations
+from random import Random
+
+import pytest
+import yaml
+from msgspec import structs
+
+from raceway_cli.games.loading import load_rules
+from raceway_cli.players.player import Usage
+from raceway_cli.ratings.ledger import Ledger
+from raceway_cli.ratings.rate import rate
+from raceway_cli.tournament.standings import Provenance, Standings
+from raceway_cli.views.pages.leaderboard import leaderboard_page
+from tests.views.drawing.boards import MARKUP, NASTY, setup_of
+
+SECRET = "open-sesame"
+
+
+def contest(*fields, deals=10, rules="monza", adjust_luck=False):
+    """Round robins within each field. A bot called `broken` forfeits every game."""
+    ledger, random = Ledger(), Random(1)
+    for pair in (pair for field in fields for pair in permutations(field, 2)):
+        for deal in range(deals):
+            broken = [seat for seat in (0, 1) if pair[seat] == "broken"]
+            loser = broken[0] if broken else random.random() < (0.7 if pair[0] < pair[1] else 0.4)
+            ranks = [2, 1] if loser == 0 else [1, 2]
+            ledger.add(f"{sorted(pair)}{deal}", pair, ranks, broken, [0, 0])
+    board, setup = rate(ledger, adjust_luck=adjust_luck), setup_of(rules)
+    source = Provenance(
+        name="Winter cup",
+        **setup.as_files(),
+        setup=setup.digest,
+        players=2,
+        schedule="round-robin",
+        deals=deals,
+        limits={"move_ms": 1000, "memory_mb": None},
+        sandbox=True,
+        seed=SECRET,
+        bots={row.bot: "f" * 64 for row in board.standings},
+        version="1.2.3",
+    )
+    faults = {row.bot: {"timeout": row.faults} for row in board.standings if row.faults}
+    usage = {row.bot: Usage(10, 0.05, 0.02) for row in board.standings[:1]}
+    return Standings(board, faults, usage, [source])
+
+
+def html(standings):
+    return leaderboard_page(standings, show_seed=False)
+
+
+@pytest.mark.parametrize(("bots", "width"), [(0, 360), (2, 360), (12, 1280), (40, 360)])
+def test_any_field_has_a_row_a_bot_and_fits_the_screen(bots, width, visit):
+    standings = contest([f"{'w' * 60}{n}" for n in range(bots)], deals=2)
+    page = visit(html(standings), width)
+    names = page.locator("#standings .name").all_inner_texts()
+    assert names == [row.bot for row in standings.leaderboard.standings]
+    assert len(set(page.locator(".heat tbody th").all_inner_texts())) == bots
+    assert page.locator(".heat tbody td[title]").count() == bots * (bots - 1)
+
+
+def test_intervals_are_drawn_on_the_scale_of_the_axis(visit):
+    standings = contest("abcd")
+    page = visit(html(standings))
+
+    def middle(element):
+        box = element.bounding_box()
+        return box["x"] + box["width"] / 2
+
+    ticks = {tick.inner_text(): middle(tick) for tick in page.locator(".tick").all()}
+    per_elo = (ticks["+100"] - ticks["0"]) / 100
+    bars = page.locator(".interval").all()
+    for row, bar in zip(standings.leaderboard.standings, bars, strict=True):
+        assert middle(bar) == pytest.approx(ticks["0"] + row.elo * per_elo, abs=1)
+        assert bar.bounding_box()["width"] == pytest.approx(2 * row.error * per_elo, abs=1)
+
+
+def test_the_heat_map_reads_by_row_and_faults_and_seats_are_told(visit):
+    standings = contest(["ada", "bob", "broken"], ["cy", "dee"])
+    page = visit(html(standings))
+    rows = [row.locator("td").all_inner_texts() for row in page.locator(".heat tbody tr").all()]
+    assert sorted(rows[-1]) == ["", "", "", "0", "0"]
+    assert page.inner_text("#faults tbody").split() == ["broken", "40", "40"]
+    shares = [f"{share:.1%}" for share in standings.leaderboard.seat_win_shares]
+    assert page.locator("#seats b").all_inner_texts() == shares
+    last = page.inner_text("#standings tbody tr:last-child")
+    assert "sweep" in last
+    assert "group" in last
+    assert "5.00" in page.inner_text("#times")
+
+
+def test_a_sweep_goes_off_the_scale_rather_than_squeeze_it():
+    assert 'class="beyond"' in html(contest(["ada", "bob", "cy", "broken"]))
+    assert 'class="beyond"' not in html(contest(["ada", "broken"]))
+
+
+def test_marks_are_explained_only_where_they_appear():
+    plain = html(contest("ab", deals=200))
+    for words in ("Too close", "nearly everything", "never met, even", "Adjusted", "Too few"):
+        assert words not in plain
+    assert "Too close" in html(contest("abcdef", deals=2))
+    assert "Too few deals" in html(contest("ab", deals=1))
+    assert "Adjusted" in html(contest("ab", adjust_luck=True))
+
+
+def test_the_seed_is_nowhere_unless_asked_for():
+    standings = contest("ab")
+    assert SECRET not in html(standings)
+    assert SECRET in leaderboard_page(standings, show_seed=True)
+
+
+@pytest.mark.parametrize("rules", ["monza-pro", "own-squares"])
+def test_the_files_on_the_page_give_the_same_set_up(rules, visit, tmp_path):
+    page = visit(leaderboard_page(contest("ab", rules=rules), show_seed=True))
+    for file in page.locator("details:has(pre)").all():
+        name = file.locator("summary").inner_text()
+        (tmp_path / name).write_text(file.locator("pre").text_content(), "utf-8")
+    tournament = yaml.safe_load((tmp_path / "tournament.yaml").read_bytes())
+    assert (tournament["seed"], sorted(tournament["bots"])) == (SECRET, ["a", "b"])
+    assert load_rules(tmp_path / tournament["rules"]).digest == setup_of(rules).digest
+
+
+def test_names_stay_text(visit):
+    standings = contest([NASTY, "ada"])
+    source = structs.replace(standings.sources[0], name=NASTY, seed=NASTY, version=NASTY)
+    page = visit(leaderboard_page(structs.replace(standings, sources=[source]), show_seed=True))
+    assert page.locator("img, script").count() == 0
+    assert page.title().startswith(MARKUP + "\\x1b")
+
+
+def test_results_from_json_lines_have_no_set_up():
+    page = html(structs.replace(contest("ab"), sources=[], usage={}))
+    assert "<h1>Leaderboard</h1>" in page
+    assert "Set-up</h2>" not in page
