@@ -27,7 +27,7 @@ from raceway_cli.views.terminal.menus import menu_of
 
 _STORY_LINES = 3
 _ROAD_AHEAD = 8
-_FILLERS = {"to", "space", "play", "give", "reroll", "with", "and", "on", "card", "cards"}
+_FILLERS = {"play", "give", "reroll", "with", "and", "on", "card", "cards"}
 _HELP = (
     "A number: that move of the list.",
     "A move in words, such as {examples}.",
@@ -92,9 +92,9 @@ class Human(Player):
 
     def _meant(self, typed: str, decision: Decision, numbers: dict[int, int]) -> list[int]:
         """The moves that fit what was typed: word for word, or else in any order."""
-        if typed.isdecimal():
-            return [index for index in numbers if str(numbers[index]) == typed.lstrip("0")]
         said = _words(typed)
+        if len(said) == 1 and said[0].isdecimal():
+            return [index for index in numbers if str(numbers[index]) == said[0].lstrip("0")]
         known = {
             index: [_words(way) for way in (*self._menu.spellings(move), self._describe(move))]
             for index, move in enumerate(decision.legal)

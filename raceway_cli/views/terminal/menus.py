@@ -108,7 +108,9 @@ class MonzaMenu(Menu):
             return self._colors(move.reroll) if move.reroll else ["keep", "none"]
         space = self._setup.board.spaces[move.to]
         ends = [f"{self._letter[space.color]}{space.id}" if space.lane is not None else space.color]
-        ends += [f"to {space.id}", *(() if move.path else ("stay", "none"))]
+        # An id alone would be taken for a number of the list.
+        ends += [f"to {ends[0]}", *(f"{word} {space.id}" for word in ("to", "space", "to space"))]
+        ends += [] if move.path else ["stay", "none"]
         tiles = self._colors(move.tiles) if move.tiles else ["no tiles"]
         return ends + [f"{end} with {spent}" for end in ends for spent in tiles]
 

@@ -42,7 +42,8 @@ def test_lanes_are_staggered_to_scale():
 
 def test_a_monza_position_shows_cars_tiles_and_dice():
     setup = setup_of("monza-pro")
-    state = setup.new_game(3, "42").state
+    game = setup.new_game(3, "42")
+    state = game.state
     state.cars[1].space, state.cars[1].progress, state.cars[1].tiles = 38, 7, ("blue", "white")
     state.cars[2].out = True
     text = draw_board(setup, width=80, color=False, state=state, names=["ada", "bob", "cy"])

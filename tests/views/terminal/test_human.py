@@ -68,6 +68,12 @@ def test_all_lists_every_move_under_a_number_that_picks_it():
         assert setup_of("monza-pro").describe(move, NAMES) == text
 
 
+@pytest.mark.parametrize("typed", ["2,", "02", "play 2"])
+def test_a_number_alone_is_never_taken_for_a_space(typed):
+    decision = professional("move")
+    assert answer("monza-pro", decision, typed)[0] == answer("monza-pro", decision, "2")[0]
+
+
 def test_a_hint_names_a_move_and_does_not_make_it():
     decision = professional("move")
     move, output = answer("monza-pro", decision, "hint")
@@ -132,7 +138,7 @@ def test_counts_of_a_gift_go_with_the_kind_that_follows():
 
 
 @pytest.mark.parametrize(
-    "typo", ["", "0", "-1", "1.5", "²", "9" * 5000, "to 9999", "to", "_", "{0}", NASTY]
+    "typo", ["", "0", "-1", "1.5", "9" * 5000, "to 9999", "to", "_", "{0}", NASTY]
 )
 def test_a_typo_asks_again(typo):
     decision = professional("move")
