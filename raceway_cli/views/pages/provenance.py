@@ -27,7 +27,7 @@ def provenance(source: Provenance, number: int, *, show_seed: bool) -> Markup:
         "Referee": f"raceway {source.version}",
     }
     tournament = {
-        "name": source.name,
+        **({"name": source.name} if source.name else {}),
         "rules": "rules.yaml",
         "players": source.players,
         "bots": list(source.bots),

@@ -14,6 +14,7 @@ from raceway_cli.views.pages.document import document, note, section
 from raceway_cli.views.pages.frames import Film
 
 _ASSETS = ("replay.css", "circuit.js", "table.js", "controls.js")
+_MOST_MARKS = 40
 _BODY = "M-27-12h7v7l5-4h13l8 4 14 2v-9h5v24h-5v-9l-14 2-8 4h-13l-5-4v7h-7z"
 _WHEELS = "M-19-17h12v7h-12zM-19 10h12v7h-12zM7-15h10v7h-10zM7 8h10v7h-10z"
 _BUTTONS = {
@@ -136,6 +137,7 @@ def _graph(look: Look, film: Film, review: GameReview) -> Markup:
         )
         lines.append(tag("polyline", points=points, class_="halo"))
         lines.append(tag("polyline", points=points, stroke=look.car_paint(seat)))
+    dearest = sorted(film.mistakes, key=lambda shown: shown[1].cost)[-_MOST_MARKS:]
     marks = (
         tag(
             "button",
@@ -146,7 +148,7 @@ def _graph(look: Look, film: Film, review: GameReview) -> Markup:
             style=f"left:{100 * frame / last:.2f}%;{_colors(look, mistake.seat)};"
             f"--size:{min(0.6 + 8 * mistake.cost, 1.2):.2f}",
         )
-        for frame, mistake in film.mistakes
+        for frame, mistake in dearest
     )
     plot = tag(
         "div",

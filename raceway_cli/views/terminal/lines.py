@@ -2,16 +2,18 @@
 
 import os
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple, TextIO
 
 from raceway_cli.files.words import printable
-from raceway_cli.views.drawing.palette import PAPER, channels, ink_on
+from raceway_cli.views.drawing.palette import channels, ink_on
 
 BOLD, DIM = "1", "2"
 PLAIN_WIDTH = 80
-_CUBE = (0, 95, 135, 175, 215, 255)
+# Where each level of the color cube begins. The first is wide, or red would come out orange.
+_CUBE = (64, 115, 155, 195, 235)
 
 
 class Span(NamedTuple):
@@ -32,8 +34,10 @@ def on(paint: str) -> str:
 
 
 def glowing(paint: str) -> str:
-    """The style of text in that paint, or in white if it is too dark, on black."""
-    return f"{BOLD};38;5;{_code(paint if max(channels(paint)) > 140 else PAPER)};48;5;16"
+    """The style of text in that paint at its brightest, on black."""
+    levels = channels(paint)
+    bright = bytes(255 * level // max(levels) for level in levels)
+    return f"{BOLD};38;5;{_code('#' + bright.hex())};48;5;16"
 
 
 @cache
@@ -42,7 +46,7 @@ def _code(paint: str) -> int:
     levels = channels(paint)
     if max(levels) - min(levels) < 20:
         return 232 + sum(levels) // 33
-    red, green, blue = (min(range(6), key=lambda n: abs(_CUBE[n] - level)) for level in levels)
+    red, green, blue = (bisect(_CUBE, level) for level in levels)
     return 16 + 36 * red + 6 * green + blue
 
 

@@ -32,6 +32,10 @@ def test_color_adds_nothing_that_the_letters_lack(name):
     assert STYLE.sub("", painted).split() == plain.split()
 
 
+def test_red_is_the_terminals_red():
+    assert "48;5;160m|R2" in draw_board(setup_of("monza"), width=80, color=True)
+
+
 def test_lanes_are_staggered_to_scale():
     setup = monza([["red 2", "blue 4", "tire 2"], ["green 3", "tire 2", "white 3"]])
     assert draw_board(setup, width=60, color=False).splitlines()[2:4] == [
