@@ -22,6 +22,7 @@ from raceway_cli.players.external import running
 from raceway_cli.players.player import Player
 from raceway_cli.players.sandbox import GUESSABLE_SEED, require_sandbox
 from raceway_cli.referee.referee import play_game
+from raceway_cli.views.story import Teller
 
 
 def play(
@@ -71,8 +72,9 @@ def play(
             note(GUESSABLE_SEED)
     seed = random_seed() if seed is None else seed
 
+    story = teller(setup, names, watch and not as_json, delay)
     players = [
-        _human(setup, names, home, as_json)
+        _human(setup, names, home, story, as_json)
         if is_human(bot)
         else seat_bot(bot, setup, len(found), limits, home, sandbox, tap(bot.name, wire, stderr))
         for bot in found
@@ -83,21 +85,24 @@ def play(
             record = play_game(setup, players, names, seed)
             print_json(record.summary())
         else:
-            story = teller(setup, names, watch, delay)
             story.begin(seed)
             record = play_game(setup, players, names, seed, story.watch, story.listen)
             story.end(record)
     _keep(record, found, replay, home, debug_flags(sandbox, limits, home_dir))
 
 
-def _human(setup: Setup, names: tuple[str, ...], home: Home, as_json: bool) -> Player:
+def _human(
+    setup: Setup, names: tuple[str, ...], home: Home, story: Teller, as_json: bool
+) -> Player:
     from raceway_cli.views.terminal.human import Human
 
     def hint(decision: Decision) -> int:
         return make_builtin("expert", setup, len(names), home.cache).choose(decision)
 
     out = sys.stderr if as_json else sys.stdout
-    return Human(setup, names, hint, sys.stdin, out, color=wants_color(out))
+    return Human(
+        setup, names, hint, sys.stdin, out, color=wants_color(out), make_room=story.make_room
+    )
 
 
 def _keep(record: Record, bots: list[Bot], path: Path | None, home: Home, flags: list[str]) -> None:

@@ -75,7 +75,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file so that a reader, or a crash, sees the old content or the new."""
-    draft = path.with_name(f".raceway-{os.urandom(6).hex()}")
+    draft = path.parent / f".raceway-{os.urandom(6).hex()}"
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # /dev/stdout or a pipe must not be replaced

@@ -52,15 +52,13 @@ def read_bot_file(path: Path) -> Bot:
 
 def split(command: Command, key: str) -> tuple[str, ...]:
     """A command's words. No shell runs it, so a shell's operators would be silently misread."""
-    if not isinstance(command, str):
-        return command
     try:
-        words = shlex.split(command)
+        words = tuple(shlex.split(command)) if isinstance(command, str) else command
     except ValueError as error:
         raise Problem(f"cannot split the command into words: {error}", key) from None
-    if not words or not words[0]:
+    if key != "args" and not any(words[:1]):
         raise Problem("the command is empty", key)
     for operator in ("&&", "||", "|", ">", "<"):
-        if operator in words and operator in command.split():
+        if isinstance(command, str) and operator in words and operator in command.split():
             raise Problem(f"no shell runs the command, so for `{operator}` write sh -c '…'", key)
-    return tuple(words)
+    return words

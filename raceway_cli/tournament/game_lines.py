@@ -1,14 +1,17 @@
 """Games as JSON lines, from `raceway games` or from anywhere else."""
 
+import json
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from raceway_cli.errors import BadInput, quoted
 from raceway_cli.files.text import read_lines
+from raceway_cli.files.words import fold
 
 MAX_SEATS = 16
 
@@ -31,8 +34,39 @@ class RatedGame(Struct, gc=False):
     faults: list[RatedFault] | None = None
 
 
-# Not strict, since other programs write a rank as 1.0 or "1".
-_decode = msgspec.json.Decoder(RatedGame, strict=False).decode
+class _OwnLine(RatedGame, forbid_unknown_fields=True):
+    """A line with no key but those that `raceway games` prints, which needs no second look."""
+
+    id: Any = None
+    deal: Any = None
+    rounds: Any = None
+    decisions: Any = None
+    ending: Any = None
+
+
+_decode_own = msgspec.json.Decoder(_OwnLine).decode
+_fold = lru_cache(256)(fold)
+
+
+def _decode(line: str) -> RatedGame:
+    if line.count('"bots"') == line.count('"ranks"') == 1 >= line.count('"seed"'):
+        try:
+            return _decode_own(line)
+        except msgspec.ValidationError:
+            pass
+    # Not strict, since other programs write a rank as 1.0 or "1".
+    game = msgspec.convert(json.loads(line, object_pairs_hook=_entries), RatedGame, strict=False)
+    msgspec.json.encode(game)  # refuses half a surrogate pair, which could not be printed
+    return game
+
+
+def _entries(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for key, value in pairs:
+        if (name := _fold(key)) in entries and name in RatedGame.__struct_fields__:
+            raise ValueError(f"the key {name!r} is given twice")
+        entries[name] = value
+    return entries
 
 
 def read_games(path: Path) -> Iterator[tuple[int, RatedGame]]:
@@ -40,7 +74,7 @@ def read_games(path: Path) -> Iterator[tuple[int, RatedGame]]:
     for number, line in read_lines(path):
         try:
             game = _decode(line)
-        except (msgspec.DecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise BadInput(
                 f"{path}:{number}: {error}, in {quoted(line, 60)}; expected a results file, or "
                 'one game a line, such as {"bots":["a","b"],"ranks":[2,1]}'

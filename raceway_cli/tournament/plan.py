@@ -72,6 +72,12 @@ class Plan(Struct, frozen=True):
         return structs.replace(self, **{k: v for k, v in changes.items() if v is not None})
 
     def check(self) -> None:
+        try:
+            self._check()
+        except BadInput as error:
+            raise BadInput(f"{self.file}: {error}" if self.file else str(error)) from None
+
+    def _check(self) -> None:
         self.setup.check_players(self.players)
         for bot in self.bots:
             refuse_human(bot)
@@ -168,7 +174,7 @@ def _dressed(bot: Bot, entry: Entry) -> Bot:
         if not variable or "=" in variable:
             raise BadInput(f"env: {quoted(variable)} is no name for a variable")
     try:
-        args = split(entry.args, "args") if entry.args else ()
+        args = split(entry.args, "args")
     except Problem as problem:
         raise BadInput(f"args: {problem.cause}") from None
     bot = structs.replace(bot, args=args, env=entry.env)

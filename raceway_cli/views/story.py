@@ -43,6 +43,9 @@ class Story:
         for line in news.stderr.splitlines():
             self._say(f"    stderr | {line}")
 
+    def make_room(self) -> None:
+        """A human is about to be asked. Lines of text are in no one's way."""
+
     def end(self, record: Record) -> None:
         self._say("")
         self._say(verdict(record))
@@ -56,6 +59,7 @@ class Teller(Protocol):
     def watch(self, event: Event, state: Any) -> None: ...
     def listen(self, seat: int, news: Fault | str) -> None: ...
     def end(self, record: Record) -> None: ...
+    def make_room(self) -> None: ...
 
 
 def retell(record: Record, teller: Teller) -> None:

@@ -7,7 +7,7 @@ Finishers rank by the steps of their last turn, fewest first, and the rest by pr
 from collections.abc import Collection, Sequence
 
 from raceway_cli.games.dice import chance
-from raceway_cli.games.game import Game, Observer, Play
+from raceway_cli.games.game import Forfeit, Game, Observer, Play
 from raceway_cli.games.monza.events import Bumped, Drove, Finished, Rolled
 from raceway_cli.games.monza.rules import MonzaRules
 from raceway_cli.games.monza.state import Colors, Drive, MonzaCar, MonzaState
@@ -48,8 +48,10 @@ class Monza(Game[MonzaState]):
                 legal = self.track.drives(car.space, state.dice, (), state.cars, seat)
                 drive = yield from self._drive(seat, "turbo", legal)
                 steps += len(drive.path)
-        finally:
+        except Forfeit:
             state.dice, state.used = (), 0
+            raise
+        state.dice, state.used = (), 0
 
         if drive.bumps is not None:
             self._bump(drive.bumps, by=seat)

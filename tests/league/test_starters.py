@@ -1,0 +1,48 @@
+import pytest
+
+from tests.user import bots, need, need_sandbox
+
+TOOLS = {
+    "python": ["python3"],
+    "javascript": ["node"],
+    "c": ["cc"],
+    "cpp": ["c++"],
+    "java": ["javac", "java"],
+    "rust": ["rustc"],
+    "go": ["go"],
+    "shell": ["jq"],
+}
+
+
+@pytest.mark.parametrize("language", TOOLS)
+def test_a_starter_passes_the_check_and_plays_without_a_fault(user, language):
+    need(*TOOLS[language])
+    user.run("bot", "new", language, "mine")
+    report = user.json("bot", "check", "mine", "--json")
+    assert report["passed"]
+    assert report["deterministic"]
+    flags = ("--deals", 10, "--seed", 1, "--format", "json")
+    first, second = user.json("tournament", *bots("mine", "random"), *flags)["standings"]
+    assert (first["bot"], first["faults"], second["faults"]) == ("mine", 0, 0)
+
+
+@pytest.mark.parametrize("language", TOOLS)
+def test_a_starter_builds_and_plays_in_the_sandbox_under_a_memory_limit(user, language):
+    need(*TOOLS[language])
+    need_sandbox()
+    user.run("bot", "new", language, "mine")
+    flags = ("--sandbox", "--memory-mb", 512, "--rules", "rolling-raceway")
+    assert user.play("mine", "random", *flags)["faults"] == []
+
+
+def test_a_missing_toolchain_is_named(user):
+    user.run("bot", "new", "rust", "mine")
+    done = user.run("bot", "check", "mine", env={"PATH": str(user.folder)}, status=1)
+    assert "the Rust compiler" in done.stderr
+
+
+def test_a_starter_overwrites_nothing(user):
+    notes = user.write("mine/bot.py", "my work")
+    user.run("bot", "new", "python", "mine", status=2)
+    assert notes.read_text() == "my work"
+    assert "'python'" in user.run("bot", "new", "pyhton", "other", status=2).stderr

@@ -1,0 +1,122 @@
+"""Each try succeeds without the sandbox, so that the test can tell that the sandbox stops it."""
+
+import json
+import os
+import socket
+
+import pytest
+
+from tests.user import bots, need_sandbox, unruly
+
+
+@pytest.fixture(autouse=True)
+def _sandbox():
+    need_sandbox()
+
+
+def said(user, bot, *flags, **options):
+    """What the bot says beside its first move."""
+    game = user.play(bot, "greedy", "--replay", "game.json", *flags, **options)
+    assert game["faults"] == []
+    return json.loads((user.folder / "game.json").read_text())["info"]["0"]
+
+
+@pytest.mark.parametrize("secret", ["cup.yaml", "r.db", "other/bot.py", ".raceway/builds"])
+def test_a_bot_cannot_read_the_contests_files(user, secret):
+    (user.folder / ".raceway/builds").mkdir(parents=True)
+    path = user.folder / secret
+    user.unruly_folder("spy", "read", path if path.suffix else path / "note")
+    user.write(".raceway/builds/note", "")
+    user.unruly_folder("other")
+    user.write("cup.yaml", "bots: [spy, other]\ndeals: 1\n")
+    for results, flags, expected in (("r.db", [], "done"), ("s.db", ["--sandbox"], "refused")):
+        user.run("tournament", "cup.yaml", "--out", results, *flags)
+        assert f'says: "{expected}"' in user.run("replay", results, "--game", "1:spy,other").stdout
+
+
+def test_a_tournament_file_in_the_bots_own_folder_is_left_out_of_its_copy(user):
+    user.unruly_folder("spy", "read", "cup.yaml")
+    user.write("spy/cup.yaml", "bots: [., greedy]\ndeals: 1\nsandbox: true\n")
+    user.run("tournament", "spy/cup.yaml", "--out", "r.db")
+    assert 'says: "refused"' in user.run("replay", "r.db", "--game", "1:spy,greedy").stdout
+
+
+def test_a_contest_among_shown_folders_is_covered(user):
+    secret = user.write("secret", "")
+    spy = user.unruly_folder("spy", "read", secret)
+    shown = {"RACEWAY_SANDBOX_PATHS": str(user.folder.parent)}
+    assert said(user, spy, "--sandbox", env=shown) == "refused"
+    tool = user.folder.with_name(user.folder.name + "-tool")
+    tool.write_text("")
+    assert said(user, user.unruly_folder("user", "read", tool), "--sandbox", env=shown) == "done"
+
+
+def test_a_link_cannot_smuggle_a_file_into_the_copy(user):
+    spy = user.unruly_folder("spy", "read", "stolen")
+    (user.folder / "spy/stolen").symlink_to(user.write("cup.yaml", "seed: secret"))
+    assert "is a link" in user.run("play", spy, "greedy", "--sandbox", status=1).stderr
+
+
+def test_nothing_that_a_bot_writes_outlives_it(user):
+    bot = user.unruly_folder("keeper", "keep", f"kept-{os.getpid()}", "--turn", 1)
+    assert [said(user, bot, "--sandbox") for _ in range(2)] == ["fresh", "fresh"]
+    assert not list(user.folder.rglob("kept-*"))
+
+
+def test_a_bot_cannot_reach_a_listener_on_loopback(user):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        bot = user.unruly_folder("caller", "connect", listener.getsockname()[1], "--turn", 1)
+        assert said(user, bot) == "done"
+        assert said(user, bot, "--sandbox") == "refused"
+
+
+def test_a_bot_gets_none_of_our_environment(user):
+    bot, env = user.unruly_folder("spy", "getenv", "TOKEN"), {"TOKEN": "secret"}
+    assert said(user, bot, env=env) == "secret"
+    assert said(user, bot, "--sandbox", env=env) == "unset"
+
+
+def test_a_build_is_sandboxed_too_and_may_write_only_its_copy(user):
+    secret = user.write("secret", "")
+    build = f"build: [sh, -c, 'cp {secret} loot; touch {user.folder}/mark; true']"
+    bot = user.unruly_folder("spy", "read", "loot", more=build)
+    assert said(user, bot, "--sandbox") == "refused"
+    assert not (user.folder / "mark").exists()
+    assert said(user, bot) == "done"
+
+
+def test_a_script_or_a_command_line_sees_only_its_own_file(user):
+    user.unruly_folder("here")
+    user.write("cup.yaml", "")
+    assert said(user, "python3 here/bot.py read cup.yaml") == "done"
+    assert said(user, "python3 here/bot.py read cup.yaml", "--sandbox") == "refused"
+    assert user.play("here/bot.py", "greedy", "--sandbox")["faults"] == []
+
+
+@pytest.mark.parametrize("flags", [(), ("--sandbox",)])
+def test_the_memory_limit_holds(user, flags):
+    bot = user.unruly_folder("hog", "allocate", 300, "--turn", 1)
+    assert said(user, bot, *flags, "--no-time-limit") == "done"
+    assert said(user, bot, *flags, "--memory-mb", 100) == "refused"
+
+
+def test_cpu_time_is_counted_in_the_sandbox(user):
+    bot = user.unruly_folder("spinner", "spin", 0.3, "--turn", 1)
+    flags = ("--deals", 1, "--times", "--format", "json", "--no-time-limit", "--sandbox")
+    assert user.json("tournament", *bots(bot, "greedy"), *flags)["times"][0]["cpu_seconds"] > 0.55
+
+
+@pytest.mark.parametrize("bwrap", [None, "#!/bin/sh\necho no user namespaces >&2; exit 1\n"])
+def test_no_sandbox_is_an_error_and_never_a_fallback(user, bwrap):
+    user.write("bin/bwrap" if bwrap else "bin/nothing", bwrap or "", executable=True)
+    env = {"PATH": str(user.folder / "bin")}
+    field = bots(unruly("--log", "ran"), "greedy")
+    for command in (["play", *field[1::2]], ["tournament", *field, "--broken-bots", "exclude"]):
+        assert "bubblewrap" in user.run(*command, "--sandbox", env=env, status=1).stderr
+    assert not (user.folder / "ran").exists()
+
+
+def test_a_typed_seed_earns_a_warning(user):
+    command = ("tournament", *bots("greedy", "random"), "--deals", 1, "--sandbox")
+    assert "guess" in user.run(*command, "--seed", 42).stderr
+    assert "guess" not in user.run(*command).stderr

@@ -1,0 +1,124 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from tests.user import ROOT, bots, need, need_sandbox, unruly, wait_until
+
+DASK = [sys.executable, "-m", "dask"]
+LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+class Cluster:
+    def __init__(self, user):
+        self.user = user
+        self._start("scheduler", "--port", 0, "--scheduler-file", "scheduler.json", log="scheduler")
+        file = user.folder / "scheduler.json"
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+        self.flags = ("--cluster", self.address)
+
+    def _start(self, *words, log, **options):
+        with open(self.user.folder / f"{log}.log", "w") as file:
+            pipes = {"stdout": file, "stderr": subprocess.STDOUT}
+            return self.user.start(*words, *LOCAL, program=DASK, **pipes, **options)
+
+    def workers(self, *names, **options):
+        flags = (self.address, "--nthreads", 1, "--no-nanny", "--local-directory")
+        started = [self._start("worker", *flags, name, log=name, **options) for name in names]
+        logs = [self.user.folder / f"{name}.log" for name in names]
+        wait_until(lambda: all("Registered to" in log.read_text() for log in logs))
+        return started
+
+
+@pytest.fixture
+def cluster(user):
+    return Cluster(user)
+
+
+def test_a_worker_dies_and_the_games_are_those_of_a_local_run(user, cluster):
+    need("cc")
+    doomed, _ = cluster.workers("one", "two")
+    user.run("bot", "new", "c", "compiled")
+    slow = user.unruly_folder("slow", "think", 0.001)
+    command = ("tournament", *bots("compiled", slow, "random"), "--seed", 1, "--no-time-limit")
+
+    running = user.start(*command, "--deals", 200, "--out", "r.db", *cluster.flags)
+    wait_until(lambda: user.stored() > 200)
+    doomed.kill()
+    assert user.stored() < 1200
+    assert running.wait(200) == 0, running.stderr.read()
+    assert not (user.folder / "compiled/bot").exists()
+    assert list((user.folder / "two").rglob("bot"))
+
+    # Local and cluster runs resume each other.
+    user.run(*command, "--deals", 205, "--out", "r.db")
+    user.run(*command, "--deals", 210, "--out", "r.db", *cluster.flags)
+    user.run(*command, "--deals", 210, "--out", "local.db")
+    assert user.run("games", "r.db").stdout == user.run("games", "local.db").stdout
+
+    compare = ("compare", "compiled", "random", "--seed", 1, "--elo1", 50)
+    assert user.run(*compare, *cluster.flags).stdout == user.run(*compare).stdout
+
+
+def test_ctrl_c_leaves_no_bot_on_the_workers(user, cluster):
+    cluster.workers("one", "two")
+    seen = user.write("seen", "")
+    stuck = user.unruly_folder("stuck", "think", 600, "--log", seen)
+    flags = ("--no-time-limit", "--out", "r.db", *cluster.flags)
+    running = user.start("tournament", *bots(stuck, "greedy"), *flags)
+    wait_until(lambda: seen.read_text().count('"thinking"') == 2)
+    os.killpg(running.pid, signal.SIGINT)
+    assert running.wait(60) == 130
+    assert "Traceback" not in running.stderr.read()
+    assert user.processes("bot.py") == []
+    assert user.stored() == 0
+    user.run("tournament", *bots("greedy", "random"), "--deals", 2, *cluster.flags)
+
+
+def test_limits_and_the_sandbox_hold_and_broken_bots_are_named(user, cluster):
+    need_sandbox()
+    cluster.workers("one")
+    field = bots(
+        user.unruly_folder("spy", "read", user.write("secret", "")),
+        user.unruly_folder("hog", "allocate", 300),
+        user.unruly_folder("sloth", "think", 600),
+        user.unruly_folder("unbuilt", more="build: 'false'"),
+        unruly(name="typed"),
+    )
+    flags = ("--sandbox", "--memory-mb", 100, "--bank-ms", 0, "--deals", 1, "--out", "r.db")
+    refusal = user.run("tournament", *field, *flags, *cluster.flags, status=1).stderr
+    assert "typed cannot play: a command line cannot travel" in refusal
+    assert "unbuilt cannot play: on the worker at" in refusal
+
+    user.run("tournament", *field, *flags, *cluster.flags, "--broken-bots", "exclude")
+    story = user.run("replay", "r.db", "--game", "1:hog,spy").stdout
+    assert 'hog says: "refused"' in story
+    assert 'spy says: "refused"' in story
+    assert {game["faults"][0]["kind"] for game in user.games("r.db", "--bot", "sloth")} == {
+        "timeout"
+    }
+
+
+def test_a_worker_with_another_version_is_refused(user, cluster):
+    shutil.copytree(ROOT / "raceway_cli", user.folder / "other/raceway_cli")
+    user.write("other/raceway_cli/version.py", '__version__ = "99.0"\n')
+    cluster.workers("odd", env=user.env | {"PYTHONPATH": str(user.folder / "other")})
+    done = user.run("tournament", *bots("greedy", "random"), *cluster.flags, status=1)
+    assert "the worker at tcp://127.0.0.1" in done.stderr
+    assert "has raceway 99.0" in done.stderr
+
+
+def test_no_scheduler_is_a_clear_error(user):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        done = user.run("tournament", *bots("greedy", "random"), "--cluster", address, status=1)
+    assert f"no Dask scheduler answers at {address}" in done.stderr

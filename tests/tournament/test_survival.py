@@ -1,0 +1,122 @@
+"""Signals, deaths and full disks. A bot here may think for 600 s, so waiting for it would fail."""
+
+import os
+import resource
+import signal
+import time
+from random import Random
+
+import pytest
+
+from tests.user import PYTHON_STARTER, bots, unruly, wait_until
+
+
+def thinkers(user):
+    seen = user.folder / "seen"
+    return seen.read_text().count('"thinking"') if seen.exists() else 0
+
+
+def start_stuck(user):
+    """A run whose two workers have each finished some games, and now wait on the bot."""
+    bot = unruly("think", 600, "--turn", 30, "--log", "seen")
+    flags = ("--no-time-limit", "--out", "r.db", "--workers", 2, "--seed", 1)
+    running = user.start("tournament", *bots(bot, "greedy"), *flags)
+    wait_until(lambda: thinkers(user) == 2)
+    return running
+
+
+@pytest.mark.parametrize(
+    ("kill", "number"),
+    [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.killpg, signal.SIGTERM)],
+    ids=["Ctrl-C", "SIGTERM", "SIGTERM to all"],
+)
+def test_an_interrupt_leaves_no_bot_and_no_false_result(user, kill, number):
+    running = start_stuck(user)
+    wait_until(lambda: user.stored() >= 6)  # finished games reach the disk while others hang
+    kill(running.pid, number)
+    out, err = running.communicate(timeout=60)
+    assert (running.returncode, out) == (130, "")
+    assert "Traceback" not in err
+    assert "--out r.db" in err
+    assert user.processes("unruly.py") == []
+    assert user.games()
+    assert user.games("r.db", "--faults") == []
+
+
+def test_ctrl_c_in_play(user):
+    running = user.start("play", unruly("think", 600, "--log", "seen"), "greedy", "--no-time-limit")
+    wait_until(lambda: thinkers(user))
+    os.killpg(running.pid, signal.SIGINT)
+    assert running.wait(60) == 130
+    assert user.processes() == []
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg], ids=["the runner", "all of it"])
+def test_sigkill_leaves_no_worker_and_no_bot(user, kill):
+    kill(start_stuck(user).pid, signal.SIGKILL)
+    wait_until(lambda: not user.processes())
+
+
+def test_a_run_killed_at_20_moments_ends_as_an_unbroken_one(user):
+    field = bots(PYTHON_STARTER, "greedy", "random")
+    command = ("tournament", *field, "--seed", 7, "--no-time-limit", "--format", "json")
+    random, progress = Random(1), []
+    for _ in range(20):
+        stored = user.stored()
+        running = user.start(*command, "--out", "r.db", "--deals", 10**6)
+        if random.random() < 0.7:
+            wait_until(lambda stored=stored: user.stored() > stored)
+        time.sleep(random.uniform(0, 0.25))
+        random.choice([os.kill, os.killpg])(running.pid, signal.SIGKILL)
+        assert running.wait() == -signal.SIGKILL
+        progress.append(user.stored())
+    assert len(set(progress)) > 10
+
+    deals = user.stored(figure="max(deal)") + 10
+    resumed, unbroken = (
+        user.run(*command, "--deals", deals, "--out", out) for out in ("r.db", "whole.db")
+    )
+    assert resumed.stdout == unbroken.stdout
+    assert user.run("games", "r.db").stdout == user.run("games", "whole.db").stdout
+    assert user.stored() == 6 * deals
+    wait_until(lambda: not user.processes())
+
+
+def test_a_killed_workers_games_are_played_again(user):
+    command = ("tournament", *bots(unruly("think", 0.002), "greedy"), "--deals", 100, "--seed", 1)
+    running = user.start(*command, "--out", "r.db", "--workers", 2, "--no-time-limit")
+    wait_until(user.stored)
+    os.kill(user.processes("spawn_main")[0], signal.SIGKILL)
+    assert user.stored() < 200
+    assert running.wait(120) == 0
+    user.run("tournament", *bots("unruly=greedy", "greedy"), *command[-4:], "--out", "whole.db")
+    assert user.games() == user.games("whole.db")
+    wait_until(lambda: not user.processes())
+
+
+def test_workers_that_keep_dying_end_the_run(user):
+    user.write("fatal.sh", "read _; echo '{\"id\":1}'; read _ && kill -9 $PPID")
+    done = user.run("tournament", *bots("fatal.sh", "greedy"), "--workers", 1, status=1)
+    assert "workers keep dying" in done.stderr
+
+
+def test_a_full_disk_is_a_clear_error_and_what_was_stored_is_whole(user):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+
+    command = ("tournament", *bots("greedy", "random"), "--seed", 1, "--deals", 3000)
+    done = user.run(*command, "--out", "r.db", preexec_fn=small_disk, status=1)
+    assert "disk" in done.stderr
+    assert 0 < len(user.games()) < 6000
+    user.run(*command, "--out", "r.db")
+    user.run(*command, "--out", "whole.db")
+    assert user.games() == user.games("whole.db")
+
+
+def test_two_runs_cannot_share_a_results_file(user):
+    running = start_stuck(user)
+    (user.folder / "link.db").symlink_to("r.db")
+    for name in ("r.db", "link.db"):
+        done = user.run("tournament", *bots("greedy", "random"), "--out", name, status=1)
+        assert "another run" in done.stderr
+    assert running.poll() is None

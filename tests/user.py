@@ -1,0 +1,152 @@
+"""Using raceway as its users do: real commands, real processes."""
+
+import json
+import os
+import shlex
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from raceway_cli.errors import MachineError
+from raceway_cli.players.sandbox import require_sandbox
+
+ROOT = Path(__file__).resolve().parents[1]
+UNRULY = ROOT / "tests/bots/unruly.py"
+PYTHON_STARTER = str(ROOT / "bots/python")
+RACEWAY = [str(Path(sys.executable).with_name("raceway"))]
+
+
+def unruly(*flags, name="unruly"):
+    """The misbehaving bot, as a command line."""
+    return f"{name}=" + shlex.join([sys.executable, "-S", str(UNRULY), *map(str, flags)])
+
+
+def bots(*names):
+    return [word for name in names for word in ("--bot", name)]
+
+
+def need(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not installed")
+
+
+def need_sandbox():
+    try:
+        require_sandbox()
+    except MachineError as error:
+        pytest.skip(str(error))
+
+
+def wait_until(condition, patience=60):
+    """The patience is only there so that a failure does not hang the suite."""
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)
+
+
+class User:
+    def __init__(self, folder):
+        self.folder = folder
+        self.started = []
+        # Every process that a command starts inherits this, so it can be found afterwards.
+        self.env = os.environ | {
+            "TEST_FAMILY": str(folder),
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        }
+        self.env.pop("RACEWAY_HOME", None)
+
+    def write(self, name, content, executable=False):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if executable:
+            path.chmod(0o755)
+        return path
+
+    def unruly_folder(self, name, *flags, more=""):
+        """The misbehaving bot in a folder of its own, which can be copied."""
+        self.write(f"{name}/bot.py", UNRULY.read_text())
+        run = json.dumps(["python3", "-S", "bot.py", *map(str, flags)])
+        self.write(f"{name}/bot.yaml", f"run: {run}\n{more}")
+        return f"./{name}"
+
+    def run(self, *words, status=0, env=None, before=(), **options):
+        done = subprocess.run(
+            [*before, *RACEWAY, *map(str, words)],
+            cwd=self.folder,
+            env=self.env | (env or {}),
+            capture_output=True,
+            text=True,
+            timeout=240,
+            **options,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "raceway_cli/" not in done.stderr, done.stderr  # a traceback of ours
+        return done
+
+    def shell(self, command):
+        options = {"cwd": self.folder, "env": self.env, "capture_output": True, "text": True}
+        return subprocess.run(command, shell=True, timeout=240, **options)
+
+    def json(self, *words, **options):
+        return strict_json(self.run(*words, **options).stdout)
+
+    def play(self, *words, seed=1, **options):
+        return self.json("play", *words, "--seed", seed, "--json", **options)
+
+    def games(self, results="r.db", *flags):
+        return [
+            strict_json(line) for line in self.run("games", results, *flags).stdout.splitlines()
+        ]
+
+    def start(self, *words, program=RACEWAY, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": self.env} | options
+        process = subprocess.Popen(
+            [*program, *map(str, words)],
+            cwd=self.folder,
+            text=True,
+            start_new_session=True,
+            **pipes,
+        )
+        self.started.append(process)
+        return process
+
+    def stored(self, results="r.db", figure="count(*)"):
+        """How many games are on disk, in complete deals or not."""
+        uri = f"file:{self.folder / results}?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as db:
+            return db.execute(f"SELECT {figure} FROM games").fetchone()[0]
+        return 0
+
+    def processes(self, containing=""):
+        """The ids of the live processes that this user's commands started."""
+        if not Path("/proc/self/environ").exists():
+            pytest.skip("finding processes needs /proc")
+        found = []
+        for path in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                ours = f"TEST_FAMILY={self.folder}\0".encode() in (path / "environ").read_bytes()
+                if ours and containing.encode() in (path / "cmdline").read_bytes():
+                    found.append(int(path.name))
+        return found
+
+    def end_processes(self):
+        for process in self.started:
+            process.kill()
+            process.wait()
