@@ -21,7 +21,7 @@ from raceway_cli.errors import RacewayError
 from raceway_cli.files.text import write_whole
 from raceway_cli.games.setup import Setup
 
-TABLES_VERSION = 2
+TABLES_VERSION = 3
 """Raise it when any table's content or shape changes."""
 
 Tables = dict[str, NDArray[Any]]

@@ -19,8 +19,13 @@ MAX_PLAIN_FOOTINGS = 10_000
 MAX_TURBO_SEARCH = 30_000  # the spaces, times the turbo's distinct rolls and its dice
 
 
+def tally(labels: Ints, chances: Floats, least: int) -> Floats:
+    """The total chance of each label, for at `least` so many labels."""
+    return np.bincount(labels, chances, least).astype(np.float64, copy=False)
+
+
 class Footings:
-    """A large set-up has its `tiles` or `turbo` left out. A larger one raises Unsolved."""
+    """Too large a turbo is left out. Raises Unsolved if the rest is too large for tables."""
 
     def __init__(self, setup: MonzaSetup, tiles: bool) -> None:
         rules, colors = setup.rules, len(setup.rules.colors)
@@ -64,8 +69,8 @@ class Footings:
     def odds(self, reached: Ints, chances: Floats, after_turbo: Ints) -> Floats:
         """The chance of each footing at the end of a turn, once any turbo has been driven."""
         plain, first_turbo = self.nowhere * self.hands, self.first_turbo * self.hands
-        odds = np.bincount(reached, chances, plain)
+        odds = tally(reached, chances, plain)
         if len(turbos := np.flatnonzero(odds[first_turbo:])):
             onward = np.outer(odds[first_turbo + turbos], self.turbo_rolls.chances)
-            return odds[:plain] + np.bincount(after_turbo[turbos].ravel(), onward.ravel(), plain)
+            return odds[:plain] + tally(after_turbo[turbos].ravel(), onward.ravel(), plain)
         return odds[:plain]

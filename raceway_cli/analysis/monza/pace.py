@@ -12,14 +12,14 @@ import numpy as np
 
 from raceway_cli.analysis.cache import cached
 from raceway_cli.analysis.judge import Floats, Ints, Unsolved
-from raceway_cli.analysis.monza.footings import Footings
+from raceway_cli.analysis.monza.footings import Footings, tally
 from raceway_cli.analysis.monza.planner import Planner
 from raceway_cli.games.monza.setup import MonzaSetup
 from raceway_cli.games.monza.state import Colors
 
 
 class Pace:
-    """Its tables are by footing: the mean `turns` to go, `times`, and the footing `after` a roll."""
+    """Tables by footing: the mean `turns` to go, `times`, and the footing `after` a roll."""
 
     def __init__(self, setup: MonzaSetup, tiles: bool, cache: Path | None) -> None:
         self.footings = footings = Footings(setup, tiles)
@@ -63,7 +63,7 @@ class Pace:
         reached = np.flatnonzero(odds)
         odds = odds[reached]
         times = (odds @ self._flat_times[reached]).reshape(self.times.shape[1:])
-        return times, np.bincount(reached // self.footings.hands, odds, self.footings.nowhere)
+        return times, tally(reached // self.footings.hands, odds, self.footings.nowhere)
 
 
 def pace_of(setup: MonzaSetup, cache: Path | None) -> Pace:

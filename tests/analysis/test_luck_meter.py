@@ -1,0 +1,125 @@
+from collections import defaultdict
+from copy import deepcopy
+from itertools import product
+from math import sqrt
+from statistics import fmean, stdev, variance
+
+import pytest
+from msgspec import structs
+
+from raceway_cli.analysis.judges import best_judge
+from raceway_cli.analysis.luck import LuckMeter
+from raceway_cli.analysis.monza.rolls import without
+from raceway_cli.games.loading import load_rules
+from raceway_cli.games.monza import events as monza_events
+from raceway_cli.games.rolling_raceway import events as raceway_events
+from raceway_cli.players.player import BotFault, Player
+from raceway_cli.ratings.shares import win_shares
+from tests.analysis.setups import monza, play, raceway
+
+CARDS = ["blank", "defense", "miss", "attack", "defense", "bandit", "utility", "miss", "back"]
+
+
+class SoreLoser(Player):
+    """Forfeits whenever it is behind, so that its forfeits depend on the dice."""
+
+    def choose(self, decision):
+        progress = [car.progress for car in decision.state.cars]
+        if progress[decision.seat] + 2 < max(progress):
+            raise BotFault("crash", "gave up")
+        return 0
+
+
+def alternatives(setup, event, state):
+    """The kind of a chance event, and every equally likely way that it could have gone."""
+    rules = setup.rules
+    if isinstance(event, monza_events.Rolled):
+        kept, order = without(state.dice, event.dice), setup.track.in_order
+        return event.purpose, [
+            (structs.replace(event, dice=order(d)), structs.replace(state, dice=order(kept + d)))
+            for d in product(rules.colors, repeat=len(event.dice))
+        ]
+    if isinstance(event, raceway_events.Starts):
+        return "starts", [
+            (raceway_events.Starts(seat), structs.replace(state, first=seat, turn=seat))
+            for seat in range(len(state.cars))
+        ]
+    if isinstance(event, raceway_events.Rolled):
+        kind = "more dice" if len(event.dice) > rules.dice else event.purpose[:5]
+        rolls = product(range(1, rules.sides + 1), repeat=len(event.dice))
+        return kind, [(structs.replace(event, dice=dice), state) for dice in rolls]
+    return None, []
+
+
+@pytest.mark.parametrize(
+    ("setup", "players", "exact", "kinds"),
+    [
+        (monza(turbo_dice=2, bonus_move=True), 2, True, {"roll", "turbo"}),
+        (monza(turbo_dice=1, max_rounds=3, path="longest"), 2, True, {"roll", "turbo"}),
+        (monza(turbo_dice=2, rerolls=2, accelerators=True), 3, False, {"roll", "reroll", "turbo"}),
+        (raceway(), 3, True, {"starts", "roll"}),
+        (raceway(CARDS, laps=6), 3, False, {"starts", "roll", "again", "more dice"}),
+    ],
+)
+def test_each_kind_of_roll_has_no_luck_on_average(setup, players, exact, kinds):
+    judge = best_judge(setup, players, None)
+    largest = defaultdict(float)
+
+    def watch(event, state):
+        before = deepcopy(state)
+        kind, outcomes = alternatives(setup, event, state)
+        lucks = [judge.luck(*outcome) or [0] * players for outcome in outcomes]
+        assert state == before
+        for luck in lucks:
+            assert sum(luck) == pytest.approx(0, abs=1e-9)
+            largest[kind] = max(largest[kind], *luck)
+        for seat_lucks in zip(*lucks, strict=True):
+            assert fmean(seat_lucks) == pytest.approx(0, abs=1e-10)
+
+    for seed in range(30):
+        first = SoreLoser() if seed % 3 == 0 else "random"
+        list(play(setup, [first, *["random"] * (players - 1)], seed).replay(watch))
+    assert judge.exact == exact
+    assert {kind for kind, luck in largest.items() if luck > 0.01} == kinds
+
+
+@pytest.mark.parametrize(
+    ("setup", "players"), [(monza(turbo_dice=1, bonus_move=True), 2), (raceway(finish="stay"), 4)]
+)
+def test_under_best_play_exact_luck_is_the_whole_result(setup, players):
+    meter = LuckMeter(setup, players, None)
+    records = [play(setup, ["perfect"] * players, seed) for seed in range(100)]
+    skill = [win_shares(r.outcome.ranks)[0] - meter.measure(r)[0] for r in records]
+    assert max(skill) - min(skill) < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("setup", "players"), [(monza(), 2), (monza(rerolls=1), 3), (raceway(CARDS), 3)]
+)
+def test_forfeits_do_not_bias_luck(setup, players):
+    meter = LuckMeter(setup, players, None)
+    records = [play(setup, [SoreLoser(), *["greedy"] * (players - 1)], n) for n in range(1500)]
+    lucks = [meter.measure(record) for record in records]
+    for seat_lucks in zip(*lucks, strict=True):
+        assert abs(fmean(seat_lucks)) < 3.5 * stdev(seat_lucks) / sqrt(len(records))
+    # Leaving those games out would have been a bias.
+    assert fmean(luck[0] for luck, r in zip(lucks, records, strict=True) if r.faults) < -0.02
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "saving"),
+    [("monza", 4, 6), ("rolling-raceway", 3, 8), ("monza-pro", 2, 3)],
+)
+def test_estimated_luck_explains_most_of_the_result(rules, players, saving):
+    setup = load_rules(rules)
+    meter = LuckMeter(setup, players, None)
+    records = [play(setup, ["expert"] * players, seed) for seed in range(80)]
+    shares = [share for record in records for share in win_shares(record.outcome.ranks)]
+    lucks = [luck for record in records for luck in meter.measure(record)]
+    assert not meter.exact
+    assert variance(shares) > saving * variance(map(float.__sub__, shares, lucks))
+
+
+def test_dice_too_many_to_average_count_no_luck():
+    setup = raceway(CARDS * 100, laps=100, sides=10_000, first="seat-order")
+    assert LuckMeter(setup, 2, None).measure(play(setup, ["expert", "random"], 1)) == (0, 0)

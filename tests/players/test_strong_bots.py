@@ -1,0 +1,88 @@
+from copy import deepcopy
+from random import Random
+from statistics import fmean
+
+import pytest
+
+from raceway_cli.analysis.luck import LuckMeter
+from raceway_cli.analysis.review import Reviewer
+from raceway_cli.errors import BadInput
+from raceway_cli.games.loading import load_rules
+from raceway_cli.players.builtin.registry import make_builtin
+from raceway_cli.players.player import Player
+from raceway_cli.ratings.shares import win_shares
+from raceway_cli.views.analysis import game_review_text
+from tests.analysis.setups import monza, play, raceway, random_setup
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+class Watched(Player):
+    """`expert`, which must leave the state alone and need nothing but the decision."""
+
+    def __init__(self, setup, players):
+        self._bot = make_builtin("expert", setup, players, None)
+
+    def choose(self, decision):
+        copy = deepcopy(decision)
+        move = self._bot.choose(decision)
+        assert decision == copy
+        assert self._bot.choose(copy) == move
+        return move
+
+
+def play_and_review(setup, players, seed):
+    bots = [Watched(setup, players), *["random", "expert"] * 8][:players]
+    review = Reviewer(setup, players, None).review(play(setup, bots, seed))
+    for turn in review.turns:
+        assert sum(turn.chances) == pytest.approx(1, abs=1e-4)
+    assert sum(review.luck) == pytest.approx(0, abs=1e-6)
+    assert game_review_text(review)
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_expert_plays_random_set_ups(seed):
+    random = Random(seed)
+    setup = random_setup(random)
+    play_and_review(setup, random.randint(1, setup.rules.players.max), seed)
+
+
+@pytest.mark.parametrize(
+    ("setup", "players"),
+    [
+        (monza(colors=16, dice=8, rerolls=1, turbo_dice=3, bonus_move=True), 16),
+        (monza(colors=10, dice=1, accelerators=True, turbo_dice=6), 3),
+        (monza([["red", "blue"] * 1000], dice=1, rerolls=2, max_rounds=20), 3),
+        (raceway(["attack", "utility", "bandit", "miss"] * 500, laps=1000, max_rounds=20), 8),
+    ],
+)
+def test_expert_plays_set_ups_too_large_for_its_tables(setup, players):
+    play_and_review(setup, players, 1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "rival", "deals", "least"),
+    [
+        ("monza", "greedy", 200, 0.525),
+        ("monza", "perfect", 100, 0.485),
+        ("monza-pro", "greedy", 25, 0.75),
+        ("rolling-raceway", "greedy", 300, 0.508),
+    ],
+)
+def test_expert_is_strong(rules, rival, deals, least):
+    setup = load_rules(rules)
+    meter, shares = LuckMeter(setup, 2, None), []
+    for seed in range(deals):
+        for seat, bots in enumerate([["expert", rival], [rival, "expert"]]):
+            record = play(setup, bots, seed)
+            shares.append(win_shares(record.outcome.ranks)[seat] - meter.measure(record)[seat])
+    assert fmean(shares) > least
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "why"),
+    [("monza", 3, "3 cars"), ("monza-pro", 2, "tiles"), ("rolling-raceway", 2, "cards")],
+)
+def test_perfect_refuses_where_there_is_no_solution(rules, players, why):
+    with pytest.raises(BadInput, match=f"{why}.*`expert`"):
+        make_builtin("perfect", load_rules(rules), players, None)
