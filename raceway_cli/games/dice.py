@@ -10,10 +10,12 @@ from hashlib import sha256
 # Half of the hash is spare, which keeps every roll as good as uniform.
 MAX_OUTCOMES = 2**128
 
+_from_bytes = int.from_bytes
+
 
 def chance(seed: str, seat: int, round: int, purpose: str) -> int:
     """X, the number from which one event's dice are read."""
-    return int.from_bytes(sha256(f"{seed}/{seat}/{round}/{purpose}".encode()).digest())
+    return _from_bytes(sha256(f"{seed}/{seat}/{round}/{purpose}".encode()).digest())
 
 
 def faces(number: int, dice: int, sides: int) -> list[int]:

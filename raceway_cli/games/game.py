@@ -75,7 +75,8 @@ class Game(ABC, Generic[S]):
         self.seed = seed
         self._watch = watch
         self._race = self._run(max_rounds, absent)
-        self.decision: Decision | None = next(self._race, None)
+        self.decision: Decision | None = None
+        self._play_on(self._race.send, None)
 
     def play(self, index: int) -> None:
         """Make the legal move at `index`, and play on to the next decision."""
@@ -84,17 +85,21 @@ class Game(ABC, Generic[S]):
             raise ValueError("the game is over")
         if not 0 <= index < len(decision.legal):
             raise ValueError(f"there is no move {index} among {len(decision.legal)} legal moves")
-        try:
-            self.decision = self._race.send(decision.legal[index])
-        except StopIteration:
-            self.decision = None
+        self._play_on(self._race.send, decision.legal[index])
 
     def forfeit(self) -> None:
         """The player who is being asked gives up."""
         if self.decision is None:
             raise ValueError("the game is over")
+        self._play_on(self._race.throw, Forfeit(self.decision.seat))
+
+    def _play_on(self, resume: Callable[[Any], Decision], answer: object) -> None:
+        """Resume the race, and make each decision that has only one legal move."""
         try:
-            self.decision = self._race.throw(Forfeit(self.decision.seat))
+            decision = resume(answer)
+            while len(decision.legal) == 1:
+                decision = self._race.send(decision.legal[0])
+            self.decision = decision
         except StopIteration:
             self.decision = None
 
@@ -122,12 +127,6 @@ class Game(ABC, Generic[S]):
             if self._was_last_round():
                 return self._end("finish")
         return self._end("round-limit")
-
-    def _ask(self, seat: int, kind: str, legal: Sequence[M]) -> Play[M]:
-        if len(legal) == 1:
-            return legal[0]
-        move: M = yield Decision(seat, kind, self.state, legal)
-        return move
 
     def _leave(self, seats: Collection[int]) -> bool:
         """Take cars off the track, and say whether that ends the game."""

@@ -54,11 +54,10 @@ class _Failed(Exception):
 
 
 class _Candidate(ExternalBot):
-    """Notes what it is asked and how quickly it answers, and can speak a later protocol."""
+    """Notes what it is asked and how quickly it answers."""
 
     kinds: set[str]
     times: list[float]
-    later = False
 
     def choose(self, decision: Decision) -> int:
         try:
@@ -71,13 +70,12 @@ class _Candidate(ExternalBot):
         self.times.append(self.process.elapsed * 1000)
         return move
 
-    def encode(self, message: Any) -> bytes:
-        if not self.later:
-            return super().encode(message)
-        fields = msgspec.to_builtins(message)
-        for part in (fields, fields.get("state", {})):
-            part["added_later"] = {"note": 'a "move" in ünicode\n', "list": [1.5, None, {"id": 0}]}
-        return wire.encode(fields)
+
+def _with_unknown_keys(message: Any) -> bytes:
+    fields = msgspec.json.decode(wire.encode(message))
+    for part in (fields, fields.get("state", {})):
+        part["added_later"] = {"note": 'a "move" in ünicode\n', "list": [1.5, None, {"id": 0}]}
+    return wire.encode(fields)
 
 
 def usual_setups() -> list[tuple[str, Setup, int]]:
@@ -155,7 +153,7 @@ class _Trial:
             bot.tell({"type": "later"})
             bot.ask({"type": "later", "id": wire.MAX_ID}, wire.MAX_ID)
         bot.stop()
-        bot.later = True
+        bot.encode = _with_unknown_keys
         with self._checking("unknown keys", "Ignore the keys that you do not know."):
             self._play(_SEEDS[0])
 

@@ -4,7 +4,7 @@ A process is started when a game needs it. After a fault it is killed, and the n
 new one. `start` and `end` need no answer, so they travel with the next `turn`, in one write.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import inf
 from typing import Any
@@ -43,6 +43,7 @@ class ExternalBot(Player):
         self.process: BotProcess | None = None
         self._hello = hello(setup, players, limits)
         self._tap = tap
+        self.encode: Callable[[Any], bytes] = wire.encode
         self._id = 0
         self._queued = b""
         self._move_ms = inf if limits.move_ms is None else limits.move_ms
@@ -90,7 +91,8 @@ class ExternalBot(Player):
     def choose(self, decision: Decision) -> int:
         time_ms = None if self._move_ms is inf else int(self._move_ms + self._bank_ms)
         self._id = id = self._id % wire.MAX_ID + 1
-        turn = wire.Turn(id, decision.seat, decision.kind, time_ms, decision.state, decision.legal)
+        legal = wire.encoded_moves(decision.legal)
+        turn = wire.Turn(id, decision.seat, decision.kind, time_ms, decision.state, legal)
         try:
             reply = self.ask(turn, id)
             self.info = None if reply.info is None else wire.read_info(reply.info)
@@ -119,9 +121,6 @@ class ExternalBot(Player):
     def tell(self, message: Any) -> None:
         """Queue a message that needs no answer."""
         self._queued += self.encode(message) + b"\n"
-
-    def encode(self, message: Any) -> bytes:
-        return wire.encode(message)
 
     def _fail(self, fault: BotFault) -> BotFault:
         assert self.process

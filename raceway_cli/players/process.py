@@ -25,8 +25,9 @@ _CHUNK = 1 << 16
 _BLANK = b" \t\r\n" + BOM_UTF8
 # We look up from a wait this often, to see whether the bot is alive. One wait never counts for
 # much longer than that, so a referee that is stalled does not charge the bot for it.
+_SLICE = 0.05
 _SLICE_MS = 50
-_LONGEST_WAIT = 0.075
+_LONGEST_WAIT = 1.5 * _SLICE
 
 Tap = Callable[[str, bytes], None]
 """Hears all traffic: `>` to the bot, `<` from it, and `!` from its stderr."""
@@ -57,14 +58,14 @@ class BotProcess:
         last = monotonic()
         unsent = self._write(data)
         elapsed, dead = 0.0, False
-        wait_ms = min(allowed * 1000, _SLICE_MS) if answered and not self._output else 0
+        wait_ms = _SLICE_MS if allowed >= _SLICE and answered and not self._output else 0.0
         while True:
             if unsent:
                 unsent = self._write_more(unsent, wait_ms)
             else:
                 self._read(wait_ms)
             now = monotonic()
-            elapsed += min(now - last, _LONGEST_WAIT)
+            elapsed += now - last if now - last < _LONGEST_WAIT else _LONGEST_WAIT
             last = now
 
             if not unsent and not answered:

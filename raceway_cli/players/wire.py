@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any, NoReturn
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
 from raceway_cli.errors import quoted
 from raceway_cli.games.game import Ending
@@ -62,7 +62,7 @@ class Turn(Message):
     decision: str
     time_ms: int | None
     state: Any
-    legal: Sequence[Any]
+    legal: Any
 
 
 class End(Message):
@@ -82,6 +82,32 @@ class Reply(Struct, gc=False, omit_defaults=True):
 
 encode = msgspec.json.Encoder().encode
 _decode_reply = msgspec.json.Decoder(Reply).decode
+
+
+class _EncodedMoves:
+    """Legal moves as JSON. The games table them as tuples, so each of those is encoded once."""
+
+    _MAX_BYTES = 12 << 20
+
+    def __init__(self) -> None:
+        # Holding the tuple keeps its id from being used again.
+        self._known: dict[int, tuple[Raw, Sequence[Any]]] = {}
+        self._size = 0
+
+    def get(self, legal: Sequence[Any]) -> Raw | Sequence[Any]:
+        if known := self._known.get(id(legal)):
+            return known[0]
+        if type(legal) is not tuple:
+            return legal
+        if self._size > self._MAX_BYTES:
+            self._known, self._size = {}, 0
+        encoded = Raw(encode(legal))
+        self._known[id(legal)] = encoded, legal
+        self._size += len(encoded) + 200
+        return encoded
+
+
+encoded_moves = _EncodedMoves().get
 
 
 def read_reply(line: bytes, id: int) -> Reply:

@@ -167,7 +167,7 @@ class Run:
         """Enough deals to make up for starting the bots, and few enough to complete steadily."""
         size = float(_FIRST_BATCH)
         if (last := self._last_receipt) and last.games:
-            seconds = min(max(15 * last.starting, 0.3), 10)
+            seconds = min(max(15 * last.starting, 0.5), 10)
             affordable = seconds * last.games / max(last.playing, 1e-6)
             size = min(affordable, max(growth * handed_out, _FIRST_BATCH), _LARGEST_BATCH)
         blocks_left = (self.schedule.size - handed_out) * len(seatings(self.plan.players))

@@ -4,6 +4,7 @@ Not a Pool, which hangs when a worker is killed: each worker has its own pipe, a
 closes that. Workers are spawned and watch their parent, so they do not outlive it.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -132,6 +133,8 @@ def _serve(pipe: Any, briefing: bytes, parent: int) -> None:
     signal.signal(signal.SIGTERM, _leave)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     os.set_inheritable(pipe.fileno(), False)
+    # Games leave no cycles behind, and looking for some would only walk the move tables.
+    gc.set_threshold(50_000)
     outbox = _Outbox(pipe, parent)
     try:
         job, entries, cache = msgspec.msgpack.decode(briefing, type=_Briefing)

@@ -1,4 +1,5 @@
 import json
+from hashlib import sha256
 from random import Random
 
 import pytest
@@ -122,7 +123,11 @@ def test_the_conversation_is_as_documented(user):
         "bank_ms": 2000,
         "memory_mb": None,
     }
-    assert start == {"type": "start", "seat": 0, "seed": 1493550997}
+    assert start == {
+        "type": "start",
+        "seat": 0,
+        "seed": int(sha256(b"0/0/0/bot").hexdigest(), 16) % 2**31,
+    }
     assert lines[2].startswith('{"type":"turn","id":2,"seat":0,"decision":"move","time_ms":3000,')
     assert [turn["id"] for turn in turns] == list(range(2, len(turns) + 2))
     assert (end["type"], end["ranks"], end["rounds"]) == ("end", game["ranks"], game["rounds"])

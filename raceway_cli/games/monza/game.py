@@ -7,7 +7,7 @@ Finishers rank by the steps of their last turn, fewest first, and the rest by pr
 from collections.abc import Collection, Sequence
 
 from raceway_cli.games.dice import chance
-from raceway_cli.games.game import Forfeit, Game, Observer, Play
+from raceway_cli.games.game import Decision, Forfeit, Game, Observer, Play
 from raceway_cli.games.monza.events import Bumped, Drove, Finished, Rolled
 from raceway_cli.games.monza.rules import MonzaRules
 from raceway_cli.games.monza.state import Colors, Drive, MonzaCar, MonzaState
@@ -39,14 +39,16 @@ class Monza(Game[MonzaState]):
                 yield from self._reroll(seat)
 
             legal = self.track.drives(car.space, state.dice, car.tiles, state.cars, seat)
-            drive = yield from self._drive(seat, "move", legal)
+            drive: Drive = yield Decision(seat, "move", state, legal)
+            self._drive(seat, "move", drive, legal)
             steps = len(drive.path)
 
             if rules.turbo_dice and steps - len(drive.tiles) == rules.dice and not drive.finishes:
                 state.used = steps
                 self._roll(seat, "turbo", rules.turbo_dice)
                 legal = self.track.drives(car.space, state.dice, (), state.cars, seat)
-                drive = yield from self._drive(seat, "turbo", legal)
+                drive = yield Decision(seat, "turbo", state, legal)
+                self._drive(seat, "turbo", drive, legal)
                 steps += len(drive.path)
         except Forfeit:
             state.dice, state.used = (), 0
@@ -65,14 +67,13 @@ class Monza(Game[MonzaState]):
         self, seat: int, purpose: str, count: int, kept: Colors = (), picked: Colors = ()
     ) -> None:
         state, track = self.state, self.track
-        number = chance(self.seed, seat, state.round, purpose) % len(track.colors) ** count
-        dice = track.roll(number, count)
+        dice = track.roll(chance(self.seed, seat, state.round, purpose), count)
         state.dice = track.in_order(kept + dice) if kept else dice
         if self._watch:
             self._watch(Rolled(seat, purpose, dice, picked), state)
 
     def _reroll(self, seat: int) -> Play[None]:
-        choice = yield from self._ask(seat, "reroll", self.track.rerolls(self.state.dice))
+        choice = yield Decision(seat, "reroll", self.state, self.track.rerolls(self.state.dice))
         if choice.reroll:
             self.state.cars[seat].rerolls -= 1
             kept = list(self.state.dice)
@@ -80,8 +81,7 @@ class Monza(Game[MonzaState]):
                 kept.remove(color)
             self._roll(seat, "reroll", len(choice.reroll), tuple(kept), choice.reroll)
 
-    def _drive(self, seat: int, decision: str, legal: Sequence[Drive]) -> Play[Drive]:
-        drive = yield from self._ask(seat, decision, legal)
+    def _drive(self, seat: int, decision: str, drive: Drive, legal: Sequence[Drive]) -> None:
         car = self.state.cars[seat]
         start, car.space, car.progress = car.space, drive.to, drive.progress
         if drive.tiles:
@@ -91,7 +91,6 @@ class Monza(Game[MonzaState]):
             path = tuple(spaces[space] for space in drive.path)
             event = Drove(seat, decision, spaces[start], path, drive.tiles, len(legal) > 1)
             self._watch(event, self.state)
-        return drive
 
     def _bump(self, seat: int, by: int) -> None:
         car, spaces = self.state.cars[seat], self.track.spaces
@@ -110,7 +109,7 @@ class Monza(Game[MonzaState]):
         owner, cars = self.rules.colors.index(color), self.state.cars
         if owner < len(cars) and not cars[owner].out and cars[owner].finished is None:
             legal = self.track.bonus_steps(cars[owner].space, self._occupied())
-            yield from self._drive(owner, "bonus", legal)
+            self._drive(owner, "bonus", (yield Decision(owner, "bonus", self.state, legal)), legal)
 
     def _occupied(self) -> list[int]:
         return [car.space for car in self.state.cars if not car.out]

@@ -5,10 +5,11 @@ the goal wins at once, and the rest rank by progress.
 """
 
 from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
 from itertools import count
 
 from raceway_cli.games.dice import chance, faces
-from raceway_cli.games.game import Forfeit, Game, Observer, Play
+from raceway_cli.games.game import Decision, Forfeit, Game, Observer, Play
 from raceway_cli.games.rolling_raceway import events
 from raceway_cli.games.rolling_raceway.rules import NO_EFFECT, Guard, SetEffect
 from raceway_cli.games.rolling_raceway.state import CardSet, Give, RacewayCar, RacewayState
@@ -24,7 +25,14 @@ class RollingRaceway(Game[RacewayState]):
         self.rules = rules = track.rules
         self.track = track
         cars = [RacewayCar(0, 1, 0, dict.fromkeys(rules.cards, 0)) for _ in range(players)]
+        self._targets = _targets(players, ())
         super().__init__(RacewayState(0, 0, 0, cars), seed, rules.max_rounds, absent, watch)
+
+    def _leave(self, seats: Collection[int]) -> bool:
+        over = super()._leave(seats)
+        out = tuple(seat for seat, car in enumerate(self.state.cars) if car.out)
+        self._targets = _targets(len(self.state.cars), out)
+        return over
 
     def _order(self) -> Sequence[int]:
         state, attempts = self.state, count(1)
@@ -47,9 +55,9 @@ class RollingRaceway(Game[RacewayState]):
                 self._watch(events.Skipped(seat), self.state)
             return False
 
-        targets = tuple([i for i, other in enumerate(cars) if i != seat and not other.out])
+        targets = self._targets[seat]
         legal = self.track.sets(tuple(car.cards.values()), car.shield, targets)
-        cards = self._play(seat, (yield from self._ask(seat, "play", legal)))
+        cards = self._play(seat, (yield Decision(seat, "play", self.state, legal)))
 
         guard = None if cards.guard == "shield" else cards.guard
         added = cards.add or 0
@@ -96,11 +104,10 @@ class RollingRaceway(Game[RacewayState]):
     ) -> int:
         sides = self.rules.sides
         number = chance(self.seed, seat, self.state.round, purpose) % sides**dice
-        rolled = faces(number, dice, sides)
+        pips = _pips(number, dice, sides)
         if self._watch:
-            pips = tuple(face + 1 for face in rolled)
             self._watch(events.Rolled(seat, purpose, pips, added, guard), self.state)
-        return sum(rolled) + dice + added
+        return sum(pips) + added
 
     def _drive(self, seat: int, total: int, guard: Guard | None) -> Landing:
         car = self.state.cars[seat]
@@ -115,7 +122,8 @@ class RollingRaceway(Game[RacewayState]):
     def _place(self, seat: int, progress: int, cause: str) -> None:
         car, squares = self.state.cars[seat], self.track.squares
         start, car.progress = car.progress, progress
-        car.lap, car.square = progress // len(squares) + 1, progress % len(squares)
+        laps_done, car.square = divmod(progress, len(squares))
+        car.lap = laps_done + 1
         if self._watch:
             self._watch(events.Moved(seat, cause, start, progress, self._where(car)), self.state)
 
@@ -173,7 +181,7 @@ class RollingRaceway(Game[RacewayState]):
             return
         legal = gives(cars[leader].cards, last)
         try:
-            self._give(leader, (yield from self._ask(leader, "give", legal)))
+            self._give(leader, (yield Decision(leader, "give", self.state, legal)))
         except Forfeit:
             if leader != mover:
                 self._give(leader, legal[0])
@@ -191,3 +199,15 @@ class RollingRaceway(Game[RacewayState]):
         """The other cars still racing, from the next seat on."""
         cars = self.state.cars
         return [i for i in (*range(seat + 1, len(cars)), *range(seat)) if not cars[i].out]
+
+
+@lru_cache(4096)
+def _pips(number: int, dice: int, sides: int) -> tuple[int, ...]:
+    return tuple([face + 1 for face in faces(number, dice, sides)])
+
+
+@cache
+def _targets(players: int, out: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """For each seat, the other cars that are still racing."""
+    seats = range(players)
+    return [tuple(other for other in seats if other not in (seat, *out)) for seat in seats]

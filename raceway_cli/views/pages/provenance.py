@@ -6,6 +6,7 @@ import yaml
 
 from raceway_cli.games.events import counted
 from raceway_cli.games.loading import restore
+from raceway_cli.players.builtin.registry import BUILTINS
 from raceway_cli.tournament.standings import Provenance
 from raceway_cli.views.drawing.looks import look_of
 from raceway_cli.views.drawing.markup import Markup, preformatted, tag
@@ -30,7 +31,7 @@ def provenance(source: Provenance, number: int, *, show_seed: bool) -> Markup:
         **({"name": source.name} if source.name else {}),
         "rules": "rules.yaml",
         "players": source.players,
-        "bots": list(source.bots),
+        "bots": [_entry(name, content) for name, content in source.bots.items()],
         "schedule": source.schedule,
         "deals": source.deals,
         "limits": source.limits,
@@ -64,6 +65,10 @@ def _facts(facts: dict[str, str]) -> Markup:
 
 def _folded(summary: str, content: Markup) -> Markup:
     return tag("details", tag("summary", summary), content)
+
+
+def _entry(name: str, content: str) -> str:
+    return f"{name}={content}" if content in BUILTINS and content != name else name
 
 
 def _as_yaml(content: dict[str, Any]) -> str:
