@@ -17,7 +17,7 @@ from raceway_cli.ratings.arrays import (
     scramble,
     sum_by,
 )
-from raceway_cli.ratings.ledger import MAX_BOTS, Ledger
+from raceway_cli.ratings.ledger import MAX_BOTS, Ledger, Page
 
 BATCH_GAMES = 4096  # few enough that a batch's arrays stay in the processor's cache
 
@@ -65,17 +65,33 @@ class Deals:
 
     def __init__(self, ledger: Ledger) -> None:
         self.names = list(ledger.numbers)
-        self._sizes = np.frombuffer(ledger.sizes, np.uint8)
-        self._hashes = np.frombuffer(ledger.hashes, "<u8")
-        self._bots = np.frombuffer(ledger.bots, np.uint16)
-        self._ranks = np.frombuffer(ledger.ranks, np.float32)
-        self._luck = np.frombuffer(ledger.luck, np.float32)
+        self._ledger = ledger
+        self.games = self.count = self.most_seats = 0
+        for page in map(_SortedPage, ledger.pages()):
+            self.games += page.games
+            self.count += page.count
+            self.most_seats = max(self.most_seats, page.most_seats)
+        self._last_page = page  # often the only one, and then worth sorting only once
+
+    def __iter__(self) -> Iterator[Batch]:
+        for page in self._ledger.pages():
+            yield from self._last_page if page is self._last_page.page else _SortedPage(page)
+
+
+class _SortedPage:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self._sizes = np.frombuffer(page.sizes, np.uint8)
+        self._hashes = np.frombuffer(page.hashes, "<u8")
+        self._bots = np.frombuffer(page.bots, np.uint16)
+        self._ranks = np.frombuffer(page.ranks, np.float32)
+        self._luck = np.frombuffer(page.luck, np.float32)
         self._forfeits = np.zeros(len(self._bots), np.bool_)
-        self._forfeits[np.frombuffer(ledger.forfeits, np.int64)] = True
+        self._forfeits[np.frombuffer(page.forfeits, np.int64)] = True
         self._first_seats = np.cumsum(self._sizes, dtype=np.intp) - self._sizes
 
         deal = self._hashes.copy()
-        unseeded = ~np.frombuffer(ledger.seeded, np.bool_)
+        unseeded = ~np.frombuffer(page.seeded, np.bool_)
         deal[unseeded] = scramble(np.flatnonzero(unseeded))
         kept = np.unique(self._with_seatings(deal), return_index=True)[1]  # the first of each
         self._order = kept[np.argsort(deal[kept])]

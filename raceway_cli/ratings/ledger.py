@@ -1,12 +1,15 @@
 """The outcomes to be rated, in flat arrays: about 35 bytes for a game of four."""
 
+import pickle
+import zlib
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
 from raceway_cli.errors import BadInput
 
 MAX_BOTS = 2_000  # the fit holds a few square matrices of this size, and inverts one
+PAGE_GAMES = 32_768
 
 
 class Numbering(dict[str, int]):
@@ -19,11 +22,10 @@ class Numbering(dict[str, int]):
         return number
 
 
-class Ledger:
-    """Games in any order, of 1 to 16 seats each. Fill it with `add`, then pass it to `rate`."""
+class Page:
+    """Some games, which share no seed with those on another page."""
 
     def __init__(self) -> None:
-        self.numbers = Numbering()
         # By game.
         self.sizes = bytearray()
         self.seeded = bytearray()
@@ -33,6 +35,26 @@ class Ledger:
         self.ranks = array("f")
         self.luck = array("f")  # ends with the last game that had any
         self.forfeits = array("q")  # positions in the arrays above
+
+
+class Ledger:
+    """Games in any order, of 1 to 16 seats each. Fill it with `add`, then pass it to `rate`."""
+
+    def __init__(self) -> None:
+        self.numbers = Numbering()
+        self._page = Page()
+        self._full_pages: list[bytes] = []
+
+    def turn_page(self) -> None:
+        """Promise that no seed so far will come again. Full pages are then packed small."""
+        if len(self._page.sizes) >= PAGE_GAMES:
+            self._full_pages.append(zlib.compress(pickle.dumps(self._page), 1))
+            self._page = Page()
+
+    def pages(self) -> Iterator[Page]:
+        for packed in self._full_pages:
+            yield pickle.loads(zlib.decompress(packed))
+        yield self._page
 
     def add(
         self,
@@ -47,22 +69,23 @@ class Ledger:
         Games with one seed form a deal, and a game with none is its own. Of games with the
         same seed and seating, only the first is rated. The caller has checked the shapes.
         """
-        first_seat = len(self.bots)
-        self.bots.fromlist([*map(self.numbers.__getitem__, bots)])
-        self.ranks.fromlist([*ranks])
+        page = self._page
+        first_seat = len(page.bots)
+        page.bots.fromlist([*map(self.numbers.__getitem__, bots)])
+        page.ranks.fromlist([*ranks])
         if forfeits:
-            self.forfeits.extend(first_seat + seat for seat in forfeits)
+            page.forfeits.extend(first_seat + seat for seat in forfeits)
         if luck is not None:
-            self.luck.frombytes(bytes(self.luck.itemsize * (first_seat - len(self.luck))))
-            self.luck.fromlist([*luck])
-        self.sizes.append(len(bots))
-        self.seeded.append(seed is not None)
+            page.luck.frombytes(bytes(page.luck.itemsize * (first_seat - len(page.luck))))
+            page.luck.fromlist([*luck])
+        page.sizes.append(len(bots))
+        page.seeded.append(seed is not None)
         if seed is None:
             # Its fold must not depend on the order of games, and its luck is as good as a seed.
             seed = "" if luck is None else repr([*luck])
         hasher = _HASHER.copy()  # quicker than making one
         hasher.update(seed.encode("utf-8", "surrogatepass"))
-        self.hashes += hasher.digest()
+        page.hashes += hasher.digest()
 
 
 _HASHER = blake2b(digest_size=8)

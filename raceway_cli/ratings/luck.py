@@ -24,6 +24,7 @@ from raceway_cli.ratings.luck_weight import LOPSIDED, Regression
 FOLDS = 10
 POOL_EDGES = 1 / LOPSIDED, 1 / 3, 3, LOPSIDED  # odds against an average opponent
 POOL_PRIORS = np.array([0.0, 1.0, 1.0, 1.0, 0.0])
+MIN_UPSETS = 40  # in a lopsided pool, a slope fitted to fewer does more harm than good
 ODDS_PASSES = 6  # the odds only choose a pool, so rough ones do
 
 
@@ -102,7 +103,11 @@ def _fit(chairs: Chairs, sums: Sums) -> Floats:
     pool = np.digitize(odds, POOL_EDGES)
     surplus = sums.share - sums.games * expected[sums.chair]
     pooled = _regress(pool[sums.chair], len(POOL_PRIORS), sums.luck, surplus).weight(POOL_PRIORS)
-    return _regress(sums.chair, len(pool), sums.luck, surplus).weight(pooled[pool])
+    weights = _regress(sums.chair, len(pool), sums.luck, surplus).weight(pooled[pool])
+
+    games, won = (sum_by(pool[sums.chair], x, len(POOL_PRIORS)) for x in (sums.games, sums.share))
+    too_few_upsets = (POOL_PRIORS == 0) & (np.minimum(won, games - won) < MIN_UPSETS)
+    return np.where(too_few_upsets[pool], 0.0, weights)
 
 
 def _expected_shares(chairs: Chairs, sums: Sums) -> Floats:

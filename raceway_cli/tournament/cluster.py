@@ -17,7 +17,7 @@ from time import monotonic
 from typing import Any
 
 import msgspec
-from distributed import Client, WorkerPlugin, get_worker, wait
+from distributed import Client, WorkerPlugin, get_worker
 from msgspec import Struct
 
 from raceway_cli.errors import BadInput, BrokenBot, MachineError, RacewayError
@@ -53,6 +53,7 @@ class ClusterCrew(Crew):
         self._job, self._address, self._sandboxed, self._warn = job, address, sandboxed, warn
         self._run = f"raceway-{os.urandom(8).hex()}"
         self._tasks: dict[Any, Task] = {}
+        self._news = threading.Event()
         self._threads, self._counted, self._last_staffed = 0, 0.0, monotonic()
         try:
             self._client = Client(address, timeout=10, set_as_default=False)
@@ -118,11 +119,13 @@ class ClusterCrew(Crew):
 
     def _submit(self, work: Task | str) -> Any:
         try:
-            return self._client.submit(
+            future = self._client.submit(
                 _perform, self._run, msgspec.msgpack.encode(work), pure=False
             )
         except Exception as error:
             raise MachineError(f"lost the scheduler at {self._address}: {error}") from None
+        future.add_done_callback(lambda _: self._news.set())
+        return future
 
     def collect(self) -> Iterator[tuple[Task, Report | None]]:
         for future in self._await(list(self._tasks)):
@@ -131,8 +134,9 @@ class ClusterCrew(Crew):
     def _await(self, futures: list[Any]) -> list[Any]:
         if not self._count_threads() and monotonic() - self._last_staffed > _PATIENCE:
             raise MachineError(f"the cluster at {self._address} had no worker for {_PATIENCE} s")
-        with suppress(Exception):  # a time-out, or a failure that `_report` will meet
-            wait(futures, timeout=0.25, return_when="FIRST_COMPLETED")
+        self._news.clear()
+        if not any(future.done() for future in futures):
+            self._news.wait(0.25)
         return [future for future in futures if future.done()]
 
     def _report(self, future: Any) -> Report | None:

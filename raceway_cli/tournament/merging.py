@@ -37,7 +37,7 @@ def read_standings(
             with open_results(path) as results:
                 if adjust_luck:
                     results = with_luck(results, home, workers, progress or Progress())
-                merger.add_results(results, adjust_luck)
+                merger.add_results(results, adjust_luck, alone=len(paths) == 1)
         elif adjust_luck:
             raise BadInput(f"{path}: --adjust-luck needs the moves, which only a results file has")
         else:
@@ -67,7 +67,7 @@ class _Merger:
 
         return rate(self.ledger, adjust_luck=adjust_luck)
 
-    def add_results(self, results: Results, with_luck: bool) -> None:
+    def add_results(self, results: Results, with_luck: bool, alone: bool) -> None:
         header = results.header
         self._check_setup(header.setup, str(results.path))
         self._note_bots(results)
@@ -75,6 +75,8 @@ class _Merger:
         for rows in results.complete_deals(columns=6):
             if with_luck and not all(row[5] for row in rows):
                 continue  # a running tournament finished it just now
+            if alone:
+                self.ledger.turn_page()
             seed = deal_seed(header.seed, rows[0][1], rows[0][0])
             for _, _, seating, ranks, faults, luck in rows:
                 bots = seating.split(",")

@@ -205,3 +205,19 @@ def test_too_many_bots_are_refused():
         ledger.add(None, [f"a{number}", f"b{number}"], [1, 2])
     with pytest.raises(BadInput, match="2,000 bots"):
         ledger.add(None, ["a0", "one-more"], [1, 2])
+
+
+@pytest.mark.parametrize("adjust_luck", [False, True])
+def test_turning_pages_changes_no_figure(monkeypatch, adjust_luck):
+    monkeypatch.setattr("raceway_cli.ratings.ledger.PAGE_GAMES", 50)
+    dice, whole, paged = random.Random(1), Ledger(), Ledger()
+    for deal in range(300):
+        paged.turn_page()
+        table = dice.sample("abcd" if deal < 200 else "abcde", 2)
+        for bots in table, table[::-1]:
+            luck, forfeits = dice.uniform(-0.5, 0.5), [1] * (deal % 7 == 0)
+            ranks = [1, 2] if luck > dice.uniform(-0.2, 0.2) or forfeits else [2, 1]
+            for ledger in whole, paged:
+                ledger.add(str(deal), bots, ranks, forfeits, [luck, -luck])
+    assert len(list(paged.pages())) == 12
+    assert rate(paged, adjust_luck=adjust_luck) == rate(whole, adjust_luck=adjust_luck)

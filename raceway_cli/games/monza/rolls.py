@@ -52,7 +52,7 @@ class Rolls:
 
     def _rerolls(self, dice: Colors) -> tuple[Reroll, ...]:
         """Each distinct choice of dice: fewest first, then by color."""
-        amounts = (range(0, (dice.count(c) + 1) * die, die) for c, die in self.die.items())
+        # From the most of the first color down, which sorting by length then keeps.
+        amounts = (range(dice.count(color) * die, -1, -die) for color, die in self.die.items())
         picks = [self._spell(sum(amount)) for amount in product(*amounts)]
-        # Reversed, those with the most of the first color come first, and sorting keeps that.
-        return tuple(map(Reroll, sorted(picks[::-1], key=len)))
+        return tuple(map(Reroll, sorted(picks, key=len)))
