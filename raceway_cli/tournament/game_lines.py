@@ -1,6 +1,7 @@
 """Games as JSON lines, from `raceway games` or from anywhere else."""
 
 import json
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -48,11 +49,17 @@ _decode_own = msgspec.json.Decoder(_OwnLine).decode
 _fold = lru_cache(256)(fold)
 
 
+@lru_cache(4096)
+def _tidy(name: str) -> str:
+    """A name that looks the same is the same, however its accents were saved."""
+    return unicodedata.normalize("NFC", name.strip() or name)
+
+
 def _decode(line: str) -> RatedGame:
     if line.count('"bots"') == line.count('"ranks"') == 1 >= line.count('"seed"'):
         try:
             return _decode_own(line)
-        except msgspec.ValidationError:
+        except msgspec.DecodeError:
             pass
     # Not strict, since other programs write a rank as 1.0 or "1".
     game = msgspec.convert(json.loads(line, object_pairs_hook=_entries), RatedGame, strict=False)
@@ -79,6 +86,7 @@ def read_games(path: Path) -> Iterator[tuple[int, RatedGame]]:
                 f"{path}:{number}: {error}, in {quoted(line, 60)}; expected a results file, or "
                 'one game a line, such as {"bots":["a","b"],"ranks":[2,1]}'
             ) from None
+        game.bots = list(map(_tidy, game.bots))
         if problem := game_problem(game):
             raise BadInput(f"{path}:{number}: {problem}")
         yield number, game

@@ -99,8 +99,9 @@ def test_lines_come_through_a_pipe(user):
         LINES.encode("utf-16"),
         LINES.strip().replace("[1,2]", '[1.0, "2"]').replace("{", '{"note":[],"faults":null,'),
         LINES.replace('"bots"', '"Bots"').replace('"ranks"', '"RANKS"'),
+        LINES.replace("é", "e\u0301 ", 1).replace("{", '{"time":NaN,', 1),
     ],
-    ids=["BOM, CRLF and blank lines", "UTF-16", "another program", "capitals"],
+    ids=["BOM, CRLF and blank lines", "UTF-16", "another program", "capitals", "a Mac's accent"],
 )
 def test_lines_as_people_save_them(user, saved):
     assert raceway.rate(user.write("saved", saved)) == raceway.rate(user.write("clean", LINES))
