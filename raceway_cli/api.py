@@ -69,7 +69,7 @@ def play(
             found = find_bot(bot, Home(home))
             names.append(found.name)
             players.append(
-                seat_bot(found, setup, len(bots), limits or Limits(), Home(home), sandbox)
+                seat_bot(found, setup, len(bots), _checked(limits) or Limits(), Home(home), sandbox)
             )
         else:
             names.append(name_from(getattr(bot, "__name__", "bot").strip("<>")))
@@ -105,8 +105,10 @@ def run_tournament(
     given = {key: value for key, value in given.items() if value is not None}
     checked = convert(from_python(given, Origin("run_tournament")), TournamentFile)
     plan = plan.overridden(
-        limits=limits, sandbox=sandbox, **{key: getattr(checked, key) for key in given}
+        limits=_checked(limits), sandbox=sandbox, **{key: getattr(checked, key) for key in given}
     )
+    if workers is not None and workers < 1:
+        raise BadInput(f"workers: must be at least 1, not {workers}")
     venue = runner.Venue(Home(home), None if out is None else Path(out), workers, cluster)
     return runner.run_tournament(plan, venue, Progress())
 
@@ -126,6 +128,10 @@ def rate(
     if adjust_luck:
         raise BadInput("adjust_luck needs a results file")
     return rate_games(map(_rated, items))
+
+
+def _checked(limits: Limits | None) -> Limits | None:
+    return limits and convert(from_python(structs.asdict(limits), Origin("limits")), Limits)
 
 
 def _rated(game: object) -> RatedGame:

@@ -41,5 +41,8 @@ def test_errors_are_ours():
         raceway.run_tournament(bots=["greedy", "random"], schedule="gantlet")
     with pytest.raises(raceway.BadInput, match="2 bots, but 1 ranks"):
         raceway.rate([{"bots": ["a", "b"], "ranks": [1]}])
+    for wrong in ({"workers": -1}, {"limits": raceway.Limits(move_ms=0)}):
+        with pytest.raises(raceway.BadInput, match="at least 1"):
+            raceway.run_tournament(bots=["greedy", "random"], **wrong)
     with pytest.raises(raceway.BrokenBot):
         raceway.play(raceway.load_rules(), ["./absent", "random"])

@@ -66,7 +66,7 @@ def compare(
     venue = Venue(home, out, workers, cluster, redo or ())
     with StderrProgress() as progress:
         result = run_comparison(plan, venue, elo0, elo1, not raw, progress)
-    report_faults(Path(result.results), home_dir)
+    report_faults(Path(result.results), home)
     if as_json:
         print_json(result)
     else:

@@ -88,7 +88,7 @@ def play(
             story.begin(seed)
             record = play_game(setup, players, names, seed, story.watch, story.listen)
             story.end(record)
-    _keep(record, found, replay, home, debug_flags(sandbox, limits, home_dir))
+    _keep(record, found, replay, home, debug_flags(sandbox, limits, home))
 
 
 def _human(

@@ -59,7 +59,7 @@ def replay(
         retell(record, teller(record.setup, record.bots, watch, delay))
     if game and record.faults:
         with open_results(path) as results:
-            for command in reproductions(results, game, record.faults, home_dir):
+            for command in reproductions(results, game, record.faults, Home(home_dir)):
                 note(f"To reproduce the fault:\n  {command}")
     if verify:
         (note if as_json else print)("Verified: the moves are legal, and lead to the result.")

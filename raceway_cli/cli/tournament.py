@@ -83,12 +83,12 @@ def tournament(
     )
     with StderrProgress() as progress:
         path = run_tournament(plan, Venue(home, out, workers, cluster, redo or ()), progress)
-        report_faults(path, home_dir)
+        report_faults(path, home)
         standings = read_standings([path], home, adjust_luck, workers, progress)
     print(render(standings, format, head_to_head, times, show_seed))
 
 
-def report_faults(path: Path, home: Path | None) -> None:
+def report_faults(path: Path, home: Home) -> None:
     with open_results(path) as results:
         for bot, game, fault in first_faults(results):
             note(f"First `{fault.kind}` fault of {bot}, in game {game}: {fault.detail}")

@@ -3,11 +3,14 @@
 An archive holds plain files only, cannot write outside its folder, and has a limit on its size.
 """
 
+import errno
 import io
+import os
+import shutil
 import stat
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 
 from raceway_cli.errors import BadInput, quoted
@@ -17,13 +20,17 @@ MAX_BYTES = 256 << 20
 MAX_FILES = 10_000
 
 
-def pack(files: Mapping[str, Path]) -> bytes:
-    """An archive of `files` under their names, with their run bits."""
-    _check_size(len(files), sum(path.stat().st_size for path in files.values() if path.is_file()))
+def pack(files: Mapping[str, Path], folders: Collection[str] = ()) -> bytes:
+    """An archive of `files` by name, with their run bits. Equal files give equal bytes."""
+    _check_size(len(files) + len(folders), sum(path.stat().st_size for path in files.values()))
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", strict_timestamps=False) as archive:
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in folders:
+            archive.writestr(zipfile.ZipInfo(f"{name}/"), b"")
         for name, path in files.items():
-            archive.write(path, name)
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (0o755 if path.stat().st_mode & 0o100 else 0o644) << 16
+            archive.writestr(member, path.read_bytes())
     return buffer.getvalue()
 
 
@@ -44,7 +51,7 @@ def unpack(source: Path | bytes, folder: Path) -> None:
         if isinstance(source, Path) and source.stat().st_size > MAX_BYTES + (8 << 20):
             _check_size(0, source.stat().st_size)
         with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as zipped:
-            members = [member for member in zipped.infolist() if not member.is_dir()]
+            members = [m for m in zipped.infolist() if m.filename.strip("./\\")]
             _check_size(len(members), sum(member.file_size for member in members))
             paths = [_safe_path(member) for member in members]
             folder.mkdir(parents=True)
@@ -55,6 +62,21 @@ def unpack(source: Path | bytes, folder: Path) -> None:
         raise BadInput(f"not a zip archive that can be read: {error}") from None
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         raise BadInput("the archive has two entries of one name") from None
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENAMETOOLONG):
+            raise
+        raise BadInput(f"not a zip archive that can be read: {error.strerror}") from None
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove a copy, even if its build took away the right to."""
+    if folder.exists():
+        folder.chmod(0o700)
+        for parent, folders, _ in os.walk(folder):
+            for path in (Path(parent, name) for name in folders):
+                if not path.is_symlink():
+                    path.chmod(0o700)
+        shutil.rmtree(folder)
 
 
 def _check_size(files: int, size: int) -> None:
@@ -71,7 +93,7 @@ def _safe_path(member: zipfile.ZipInfo) -> PurePosixPath:
     name = quoted(member.filename)
     if path.is_absolute() or ".." in path.parts or not path.parts or path.parts[0].endswith(":"):
         raise BadInput(f"the entry {name} would be written outside the bot's folder")
-    if len(path.parts) > 50 or max(len(part.encode()) for part in path.parts) > 255:
+    if len(path.parts) > 50 or len(member.filename) > 1000:
         raise BadInput(f"the entry {name} has too long a name")
     if stat.S_ISLNK(member.external_attr >> 16):
         raise BadInput(f"the entry {name} is a link; an archive may hold only plain files")
@@ -82,7 +104,8 @@ def _safe_path(member: zipfile.ZipInfo) -> PurePosixPath:
 
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
-    if member.filename.endswith("\\"):  # a folder, as some Windows tools write one
+    if member.filename.endswith(("/", "\\")):
+        path.mkdir(parents=True, exist_ok=True)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     # zipfile reads no further than the size that the entry declares, which we have checked.

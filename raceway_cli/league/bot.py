@@ -36,8 +36,13 @@ class Bot(Struct, frozen=True):
     args: tuple[str, ...] = ()
     env: dict[str, str] = {}
 
+    @property
+    def has_own_folder(self) -> bool:
+        """A script or a command line shares its folder with who knows what."""
+        return self.kind in ("folder", "submitted")
 
-def read_bot_file(path: Path) -> Bot:
+
+def read_bot_file(path: Path, usual_name: str = "") -> Bot:
     node = read_yaml(path)
     folder = path.parent.resolve()
     with node.locating():
@@ -46,7 +51,7 @@ def read_bot_file(path: Path) -> Bot:
             raise Problem(problem, "name")
         run = split(file.run, "run")
         build = () if file.build is None else split(file.build, "build")
-    name = file.name or name_from(folder.name)
+    name = file.name or name_from(usual_name or folder.name)
     return Bot(name, "folder", str(folder), str(folder), run, build, file.author)
 
 

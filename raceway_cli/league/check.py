@@ -15,12 +15,13 @@ from raceway_cli.games.record import Record
 from raceway_cli.games.setup import Setup
 from raceway_cli.players import wire
 from raceway_cli.players.builtin.registry import make_builtin
-from raceway_cli.players.external import ExternalBot
+from raceway_cli.players.external import CannotStart, ExternalBot
 from raceway_cli.players.player import BotFault, Player
 from raceway_cli.players.sandbox import Program
 from raceway_cli.referee.referee import play_game
 
 _SEEDS = ("check-1", "check-2")
+_TO_START = "Run its command by hand in its folder: it must start, and wait for a line."
 _ON_EOF = "Exit when stdin ends, and write nothing more to stdout."
 _ADVICE = {
     "start": 'Read a line, answer {"id":1} and a newline, and flush stdout.',
@@ -164,9 +165,8 @@ class _Trial:
         except BotFault as fault:
             stderr = self.bot.process.stderr_tail() if self.bot.process else fault.stderr
             detail = f"{fault.kind}: {fault.detail}"
-            self.report.checks.append(
-                Check(name, False, detail, advice or _ADVICE[fault.kind], stderr)
-            )
+            advice = _TO_START if isinstance(fault, CannotStart) else advice or _ADVICE[fault.kind]
+            self.report.checks.append(Check(name, False, detail, advice, stderr))
             raise _Failed from None
         self.report.checks.append(Check(name))
 

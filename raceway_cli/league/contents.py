@@ -49,14 +49,16 @@ class Content(Struct, frozen=True):
     def digest(self) -> str:
         return hashlib.sha256(msgspec.json.encode(self, order="sorted")).hexdigest()[:16]
 
-    def changes_since(self, old: "Content") -> list[str]:
+    def changes_since(self, old: "Content", keeps_notes: bool = True) -> list[str]:
+        """What differs. In a folder that the bot cannot write to, no new file is a note."""
         commands = {
             "its command": self.run != old.run,
             "its build command": self.build != old.build,
             "its env": self.env != old.env,
         }
         changes = [what for what, differs in commands.items() if differs]
-        return changes + changed_files(old.files, self.files)
+        added = [] if keeps_notes else [n for n in self.files if n not in old.files]
+        return changes + sorted({*changed_files(old.files, self.files), *added})
 
 
 def changed_files(old: Hashes, new: Hashes) -> list[str]:
@@ -75,17 +77,29 @@ def is_ignored(name: str) -> bool:
 
 def list_files(folder: Path, private: Collection[str] = ()) -> dict[str, Path]:
     """The files and links under `folder`, in order, less the `private` files and folders."""
+    return {n: path for n, path in _walk(folder, private) if path.is_symlink() or path.is_file()}
+
+
+def list_folders(folder: Path, private: Collection[str] = ()) -> list[str]:
+    return [
+        name for name, path in _walk(folder, private) if not path.is_symlink() and path.is_dir()
+    ]
+
+
+def _walk(folder: Path, private: Collection[str]) -> list[tuple[str, Path]]:
     folder = folder.resolve()
     hidden = {Path(path).resolve() for path in private}
-    files = {}
-    for parent, folders, names in os.walk(folder):
-        here = Path(parent)
-        folders[:] = [n for n in folders if not is_ignored(n) and here / n not in hidden]
-        for name in (*names, *folders):
-            path = here / name
-            if (path.is_symlink() or path.is_file()) and not (is_ignored(name) or path in hidden):
-                files[os.fsencode(path.relative_to(folder)).decode(errors="replace")] = path
-    return dict(sorted(files.items()))
+    found: list[Path] = []
+    try:
+        for parent, folders, files in os.walk(folder):
+            for names in (folders, files):
+                names[:] = [n for n in names if not is_ignored(n) and Path(parent, n) not in hidden]
+                found += (Path(parent, name) for name in names)
+        for path in found:
+            path.lstat()
+    except (OSError, RecursionError) as error:
+        raise BrokenBot(f"cannot list {folder}: {str(error)[:200]}") from None
+    return sorted((os.fsencode(p.relative_to(folder)).decode(errors="replace"), p) for p in found)
 
 
 def hash_files(files: Mapping[str, Path]) -> Hashes:

@@ -7,17 +7,18 @@ from pathlib import Path
 
 from raceway_cli.games.record import Record
 from raceway_cli.league.bot import Bot
+from raceway_cli.league.home import USUAL_HOME, Home
 from raceway_cli.players import wire
 from raceway_cli.players.external import ExternalBot
 from raceway_cli.players.player import BotFault
 from raceway_cli.referee.transcript import transcript
 
 
-def debug_flags(sandboxed: bool, limits: wire.Limits, home: Path | None) -> list[str]:
+def debug_flags(sandboxed: bool, limits: wire.Limits, home: Home) -> list[str]:
     """The flags that give a bot the surroundings that it had in a game."""
     flags = ["--sandbox"] if sandboxed else []
     flags += [f"--memory-mb={limits.memory_mb}"] if limits.memory_mb else []
-    return flags + ([f"--home={home.resolve()}"] if home else [])
+    return flags + ([] if home.path == USUAL_HOME else [f"--home={home.path.resolve()}"])
 
 
 def debug_command(bot: Bot, record: Path, seat: int, game: str | None, flags: Sequence[str]) -> str:

@@ -1,5 +1,6 @@
 """What BOT names: a built-in, a submitted bot, a folder, a file or a command line."""
 
+import errno
 import hashlib
 import os
 import shutil
@@ -12,6 +13,7 @@ from msgspec import structs
 from raceway_cli.errors import BadInput, BrokenBot, nearest, quoted
 from raceway_cli.files.lock import locked
 from raceway_cli.files.nodes import Problem
+from raceway_cli.files.text import unreadable
 from raceway_cli.league.archive import unpack
 from raceway_cli.league.bot import Bot, read_bot_file, split
 from raceway_cli.league.contents import INTERPRETERS, is_source
@@ -70,19 +72,31 @@ def _find(text: str, home: Home, folder: Path) -> Bot:
     return _command_line(text, home, folder)
 
 
-def bot_at(path: Path, home: Home) -> Bot:
-    """The bot in a folder, a file or a zip archive."""
+def bot_at(path: Path, home: Home, usual_name: str = "") -> Bot:
+    """The bot in a folder, a file or a zip archive. Its bot.yaml may give it another name."""
+    try:
+        os.path.realpath(path).encode()
+        return _bot_at(path, home, usual_name)
+    except UnicodeEncodeError:
+        raise BadInput(f"{path}: the path is not UTF-8; rename it") from None
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise
+        raise unreadable(path, error) from None
+
+
+def _bot_at(path: Path, home: Home, usual_name: str) -> Bot:
     if path.is_dir():
         for name in BOT_FILES:
             if (path / name).is_file():
-                return read_bot_file(path / name)
+                return read_bot_file(path / name, usual_name)
         raise BadInput(
             f"{path}: the folder has no bot.yaml; the least it needs is a line such as "
             "`run: python3 bot.py`"
         )
     if path.name in BOT_FILES:
-        return read_bot_file(path)
-    if path.suffix.lower() == ".zip":
+        return read_bot_file(path, usual_name)
+    if path.suffix.lower() == ".zip" and path.is_file():
         return _zipped(path, home)
     interpreter: tuple[str, ...] = INTERPRETERS.get(path.suffix.lower(), ())
     if interpreter and _runs_by_itself(path):
@@ -93,7 +107,9 @@ def bot_at(path: Path, home: Home) -> Bot:
         raise BadInput(f"{path}: this must be compiled; name a folder whose bot.yaml has `build`")
     folder = path.parent.resolve()
     run = (*interpreter, f"./{path.name}")
-    return Bot(name_from(path.stem), "file", str(folder / path.name), str(folder), run)
+    return Bot(
+        name_from(usual_name or path.stem), "file", str(folder / path.name), str(folder), run
+    )
 
 
 def _runs_by_itself(script: Path) -> bool:
@@ -123,7 +139,7 @@ def _zipped(path: Path, home: Home) -> Bot:
     inside = list(folder.iterdir())
     root = inside[0] if len(inside) == 1 and inside[0].suffix.lower() != ".zip" else folder
     try:
-        bot = bot_at(root, home)
+        bot = bot_at(root, home, path.stem)
     except BadInput as error:
         raise BadInput(f"{path}: {str(error).replace(str(folder), 'in the archive')}") from None
     return structs.replace(bot, source=str(path.resolve()))

@@ -14,7 +14,7 @@ from raceway_cli.players.builtin.registry import make_builtin
 from raceway_cli.players.external import CannotStart, ExternalBot
 from raceway_cli.players.player import Player
 from raceway_cli.players.process import Tap
-from raceway_cli.players.sandbox import Program, require_sandbox
+from raceway_cli.players.sandbox import Program, Sandbox, require_sandbox
 from raceway_cli.players.wire import Limits
 
 
@@ -42,7 +42,7 @@ def program_of(bot: Bot, limits: Limits, home: Home, sandboxed: bool) -> Program
     if sandboxed:
         require_sandbox()
     try:
-        return prepare(bot, home, sandboxed, limits.memory_mb)
+        return prepare(bot, home, Sandbox() if sandboxed else None, limits.memory_mb)
     except BrokenBot as error:
         raise BrokenBot(f"the bot {bot.name} cannot play: {error}") from None
 

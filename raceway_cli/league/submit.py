@@ -11,7 +11,7 @@ from raceway_cli.games.setup import Setup
 from raceway_cli.league.check import CheckReport, check_bot
 from raceway_cli.league.finding import HUMAN, bot_at, named
 from raceway_cli.league.home import Home
-from raceway_cli.league.prepare import archive, content, install
+from raceway_cli.league.prepare import content, install, parcel
 from raceway_cli.league.register import Register, Version
 from raceway_cli.players.builtin.registry import BUILTINS
 from raceway_cli.players.sandbox import Sandbox
@@ -45,12 +45,12 @@ def submit(
 
     private = (str(home.path),)
     try:
-        zipped, made_of = archive(bot, private), content(bot, private)
+        copy, made_of = parcel(bot, private), content(bot, private)
         sandbox = Sandbox(private) if sandboxed else None
-        program = install(made_of, lambda: zipped, home, sandbox, limits.memory_mb)
+        program = install(copy, home, sandbox, limits.memory_mb)
     except BrokenBot as error:
         raise BrokenBot(f"the bot {bot.name} was not submitted: {error}") from None
     report = check_bot(program, setups, limits)
     if not report.passed:
         return Submission(bot.name, report)
-    return Submission(bot.name, report, *Register(home).add(bot, made_of.digest, zipped))
+    return Submission(bot.name, report, *Register(home).add(bot, made_of.digest, copy.zipped))

@@ -1,11 +1,13 @@
 """A program and all that it starts, which cannot outlive us.
 
 The program joins the process group of a tiny watcher that reads a pipe from us. However we end,
-even by SIGKILL, the pipe closes and the watcher kills the group.
+even by SIGKILL, the pipe closes and the watcher kills the group. It first kills those that left
+the group, as `timeout` does, which it knows by a mark in their environment.
 """
 
 import errno
 import os
+import select
 import signal
 import subprocess
 from contextlib import suppress
@@ -17,7 +19,15 @@ from threading import Event
 from raceway_cli.errors import BrokenBot, MachineError
 from raceway_cli.players.sandbox import Program, command
 
-_WATCHER = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
+_WATCHER = """
+trap '' HUP INT TERM
+read _
+for found in $(grep -ls "RACEWAY_GROUP=$1" /proc/[0-9]*/environ); do
+    found=${found#/proc/}
+    kill -s KILL "${found%/environ}"
+done
+kill -s KILL 0
+"""
 _OUR_FAULT = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN)
 
 stop_flag: ContextVar[Event | None] = ContextVar("stop_flag", default=None)
@@ -38,10 +48,16 @@ class Group:
 
     def __init__(self, program: Program, memory_mb: int | None, writable: bool = False) -> None:
         argv, env = command(program, memory_mb, writable)
+        mark = env["RACEWAY_GROUP"] = os.urandom(8).hex()
         self.cpu = 0.0
         try:
             self._watcher = subprocess.Popen(
-                _WATCHER, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, env={}, process_group=0
+                ["/bin/sh", "-c", _WATCHER, "watcher", mark],
+                stdin=PIPE,
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+                env={"PATH": os.defpath},
+                process_group=0,
             )
             try:
                 self._process = process = subprocess.Popen(
@@ -77,8 +93,8 @@ class Group:
     def close_input(self) -> None:
         self._pipes[0].close()
 
-    def descendants(self) -> list[int]:
-        """The program's live family. Counts their CPU time, which no one may wait to collect."""
+    def count_cpu(self) -> None:
+        """Count the CPU time of the program's live family, which no one may wait to collect."""
         children: dict[int, list[tuple[int, int]]] = {}
         for path in Path("/proc").glob("[0-9]*"):
             with suppress(OSError, IndexError):
@@ -89,21 +105,32 @@ class Group:
         for pid, _ in family:
             family += children.get(pid, [])
         self.cpu = max(self.cpu, sum(ticks for _, ticks in family) / os.sysconf("SC_CLK_TCK"))
-        return [pid for pid, _ in family]
 
     def kill(self) -> None:
         """End the whole group now, and release its descriptors."""
         if self._watcher.returncode is not None:
             return
-        # A descendant may have left the group.
-        strays = [self._process.pid, *self.descendants()] if self.exit_status() is None else []
-        for target in (-self._watcher.pid, *strays):
+        if self.exit_status() is None:
+            self.count_cpu()
+            os.kill(self._process.pid, signal.SIGKILL)
+            self.exit_status(wait=True)
+        if self._pipes_are_held():
+            with suppress(subprocess.TimeoutExpired):
+                self._watcher.communicate(timeout=1)
+        if self._watcher.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
-                os.kill(target, signal.SIGKILL)
-        self.exit_status(wait=True)
-        self._watcher.communicate()
-        for pipe in self._pipes:
-            pipe.close()
+                os.killpg(self._watcher.pid, signal.SIGKILL)
+            self._watcher.wait()
+        for pipe in (*self._pipes, self._watcher.stdin):
+            if pipe:
+                pipe.close()
+
+    def _pipes_are_held(self) -> bool:
+        """Whether the program left a process behind, which is then worth the watcher's search."""
+        poll = select.poll()
+        for descriptor in (self.stdout, self.stderr):
+            poll.register(descriptor, select.POLLHUP)
+        return len(poll.poll(0)) < 2
 
 
 def _cannot_start(name: str, error: OSError) -> MachineError | BrokenBot:
@@ -117,7 +144,9 @@ def _cannot_start(name: str, error: OSError) -> MachineError | BrokenBot:
 
 
 def tell_exit(status: int) -> str:
-    if status >= 0:
-        return f"exited with status {status}"
-    name = signal.Signals(-status).name if -status in set(signal.Signals) else "unnamed"
-    return f"was killed by signal {-status} ({name})"
+    names = {number.value: number.name for number in signal.Signals}
+    if status < 0:
+        return f"was killed by signal {-status} ({names.get(-status, 'unnamed')})"
+    # A shell, and the sandbox, pass a signal on as 128 plus its number.
+    passed_on = f" (as for {names[status - 128]})" if status - 128 in names else ""
+    return f"exited with status {status}{passed_on}"

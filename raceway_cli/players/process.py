@@ -167,7 +167,7 @@ class BotProcess:
         with suppress(BotFault):
             self.exchange(farewell, GRACE, answered=False)
         if self._sandboxed:
-            self.group.descendants()
+            self.group.count_cpu()
         self.group.close_input()
         self._exit_by = monotonic() + GRACE
 

@@ -1,10 +1,10 @@
 """Each bot's first fault of each kind, with the command that reproduces it."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from raceway_cli.games.record import Fault
 from raceway_cli.league.debug import debug_command, debug_flags
+from raceway_cli.league.home import Home
 from raceway_cli.tournament.results import Results
 from raceway_cli.tournament.rows import Row, read_faults
 
@@ -20,9 +20,7 @@ def first_faults(results: Results) -> Iterator[tuple[str, str, Fault]]:
                 yield bot, row.id, fault
 
 
-def reproductions(
-    results: Results, game: str, faults: Sequence[Fault], home: Path | None = None
-) -> list[str]:
+def reproductions(results: Results, game: str, faults: Sequence[Fault], home: Home) -> list[str]:
     """A command for each of a game's faults that a bot can be made to repeat."""
     entrants, header, bots = results.entrants(), results.header, game.partition(":")[2].split(",")
     flags = debug_flags(header.sandbox, header.limits, home)

@@ -18,7 +18,7 @@ from raceway_cli.tournament.game_lines import RatedFault, RatedGame, read_games
 from raceway_cli.tournament.luck import with_luck
 from raceway_cli.tournament.progress import Progress
 from raceway_cli.tournament.results import Results, is_database, open_results
-from raceway_cli.tournament.rows import read_faults, read_luck, read_ranks
+from raceway_cli.tournament.rows import check_shape, read_faults, read_luck, read_ranks
 from raceway_cli.tournament.schedule import deal_seed
 from raceway_cli.tournament.standings import Provenance, Standings
 
@@ -79,9 +79,11 @@ class _Merger:
                 self.ledger.turn_page()
             seed = deal_seed(header.seed, rows[0][1], rows[0][0])
             for _, _, seating, ranks, faults, luck in rows:
-                bots = seating.split(",")
-                forfeits = self._note_faults(seed, bots, read_faults(faults)) if faults else ()
-                add(seed, bots, ranks_of(ranks), forfeits, read_luck(luck) if with_luck else None)
+                bots, ranks = seating.split(","), ranks_of(ranks)
+                faults = read_faults(faults) if faults else ()
+                check_shape(len(bots), ranks, faults)
+                forfeits = self._note_faults(seed, bots, faults) if faults else ()
+                add(seed, bots, ranks, forfeits, read_luck(luck) if with_luck else None)
 
     def add_games(self, source: str, games: Iterable[tuple[int, RatedGame]]) -> None:
         for number, game in games:

@@ -18,6 +18,7 @@ from raceway_cli.games.setup import Setup
 from raceway_cli.league.bot import Bot, split
 from raceway_cli.league.finding import bot_at, find_bot, named, refuse_human, with_distinct_names
 from raceway_cli.league.home import Home
+from raceway_cli.league.names import name_from
 from raceway_cli.players.wire import Limits
 from raceway_cli.tournament.schedule import ScheduleName
 
@@ -116,7 +117,7 @@ def read_plan(
             found += finder.find(Entry(entry) if isinstance(entry, str) else entry, origin)
     return Plan(
         setup=setup,
-        bots=with_distinct_names(found),
+        bots=with_distinct_names(finder.without_borrowed_names(found)),
         players=file.players or setup.usual_players,
         schedule=file.schedule,
         deals=file.deals,
@@ -135,12 +136,23 @@ class _Finder:
         self._home = home
         self._exclude_broken = exclude_broken
         self.left_out: dict[str, str] = {}
+        self._path_names: dict[str, str] = {}
+
+    def without_borrowed_names(self, bots: list[Bot]) -> Iterator[Bot]:
+        """An entry that calls itself what another bot is called goes by its file's name."""
+        sources = {bot.name: {b.source for b in bots if b.name == bot.name} for bot in bots}
+        for bot in bots:
+            shared = len(sources[bot.name]) > 1 and bot.source in self._path_names
+            yield named(bot, self._path_names[bot.source]) if shared else bot
 
     def find(self, entry: Entry, origin: Origin) -> Iterator[Bot]:
         """The bots of one entry: one, or as many as its glob matches."""
         try:
             for source in self._matches(entry.bot, origin.folder):
                 if bot := self._find(source, origin.folder):
+                    if isinstance(source, Path) and entry.name is None:
+                        name = source.name if source.is_dir() else source.stem
+                        self._path_names[bot.source] = name_from(name)
                     yield _dressed(bot, entry)
         except (BadInput, BrokenBot) as error:
             raise type(error)(f"{origin}: {error}") from None

@@ -22,6 +22,7 @@ from raceway_cli.league.contents import Content
 from raceway_cli.players.player import Usage
 from raceway_cli.players.wire import Limits
 from raceway_cli.tournament.rows import Row
+from raceway_cli.tournament.sample import Absences
 from raceway_cli.tournament.schedule import ScheduleName, Table, seatings
 
 FORMAT = 1
@@ -62,8 +63,16 @@ class Header(Struct):
 class Entrant(Struct, frozen=True):
     bot: Bot
     content: Content
-    joined: int
-    """The last deal that had begun when the bot first entered."""
+    away: Absences
+
+    def entering(self, begun: int) -> "Entrant":
+        """The entrant, in the field from the deal after `begun`."""
+        away = [(after, begun if last is None else last) for after, last in self.away]
+        return Entrant(self.bot, self.content, [(a, b) for a, b in away if a < b])
+
+    def leaving(self, begun: int) -> "Entrant":
+        gone = any(last is None for _, last in self.away)
+        return self if gone else Entrant(self.bot, self.content, [*self.away, (begun, None)])
 
 
 class Conduct(Struct):

@@ -41,12 +41,12 @@ def begin(store: Store, plan: Plan, contents: Mapping[str, Content], redo: Colle
         _refuse_other_setup(store, old, header)
         _refuse_changed_bots(store, known, contents, redo)
 
-    joined = store.last_deal() if old else 0
-    entrants = {}
+    begun = store.last_deal() if old else 0
+    entrants = {name: entrant.leaving(begun) for name, entrant in known.items()}
     for bot in plan.bots:
-        before = known.get(bot.name)
-        content = before.content if before and bot.name not in redo else contents[bot.name]
-        entrants[bot.name] = Entrant(bot, content, before.joined if before else joined)
+        before = known.get(bot.name) or Entrant(bot, contents[bot.name], [(0, None)])
+        content = contents[bot.name] if bot.name in redo else before.content
+        entrants[bot.name] = Entrant(bot, content, before.entering(begun).away)
     store.begin(header, entrants, redo)
 
 
@@ -84,7 +84,7 @@ def _refuse_changed_bots(
         name: changes
         for name, content in contents.items()
         if name in known and name not in redo
-        if (changes := content.changes_since(known[name].content))
+        if (changes := content.changes_since(known[name].content, not store.header.sandbox))
     }
     if changed:
         what = [f"{name} ({_some(changes, ', ')})" for name, changes in changed.items()]

@@ -54,7 +54,7 @@ class Row(NamedTuple):
 
     def record(self, setup: Setup, seed: str) -> Record:
         """The game, given the tournament's set-up and seed."""
-        return Record(
+        record = Record(
             setup,
             deal_seed(seed, self.names, self.deal),
             tuple(self.bots.split(",")),
@@ -63,10 +63,17 @@ class Row(NamedTuple):
             _read_info(self.info) if self.info else {},
             Outcome(read_ranks(self.ranks), self.rounds, self.ending),
         )
+        check_shape(len(record.bots), record.outcome.ranks, record.faults)
+        return record
 
     def line(self, setup: Setup, seed: str) -> GameLine:
         summary = msgspec.structs.asdict(self.record(setup, seed).summary())
         return GameLine(self.id, self.deal, **summary)
+
+
+def check_shape(seats: int, ranks: Sequence[int], faults: Sequence[Fault]) -> None:
+    if len(ranks) != seats or (faults and not all(0 <= f.seat < seats for f in faults)):
+        raise msgspec.ValidationError("a game's ranks or faults do not fit its bots")
 
 
 def as_row(record: Record, names: str, deal: int, luck: Sequence[float] | None) -> Row:

@@ -74,6 +74,7 @@ def open_run(plan: Plan, venue: Venue, progress: Progress, luck: bool = False) -
         progress.say(GUESSABLE_SEED)
     out = venue.out or _new_results(venue.home)
     private = [str(path.resolve()) for path in (out, plan.file, venue.home.path) if path]
+    private += [f"{out.resolve()}-{ending}" for ending in ("wal", "shm", "journal")]
     job = Job(plan.setup.as_files(), plan.players, plan.limits, luck)
     with closing(_hire(job, plan, venue, progress)) as crew:
         plan = _without_broken(plan, crew.enter(plan.bots, private), progress)
@@ -87,7 +88,8 @@ def open_run(plan: Plan, venue: Venue, progress: Progress, luck: bool = False) -
                 yield Run(plan, store, crew)
             except KeyboardInterrupt:
                 progress.finish()
-                progress.say(f"To play the rest, run the same command with --out {out}")
+                without = ", and without --replay-bot" if venue.redo else ""
+                progress.say(f"To play the rest, run the same command with --out {out}{without}")
                 raise
 
 
@@ -133,7 +135,7 @@ class Run:
             plan.players,
             plan.deals,
             store.header.seed,
-            {name: entrant.joined for name, entrant in store.entrants().items()},
+            {name: entrant.away for name, entrant in store.entrants().items()},
         )
         self._conduct = store.conduct()
         self._stalls = {name: c.stalls for name, c in self._conduct.items() if c.stalls}

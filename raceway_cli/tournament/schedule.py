@@ -11,7 +11,7 @@ from itertools import combinations, permutations
 from math import comb
 from typing import Literal
 
-from raceway_cli.tournament.sample import passes
+from raceway_cli.tournament.sample import Absences, is_away, passes
 
 Table = tuple[str, ...]
 Deal = tuple[Table, int]
@@ -41,7 +41,7 @@ def deal_seed(seed: str, names: str, deal: int) -> str:
 
 
 class Schedule:
-    """`joined` has every bot that ever entered, with the last deal stored before it did."""
+    """`away` has every bot that ever entered, with the deals that began without it."""
 
     def __init__(
         self,
@@ -50,15 +50,15 @@ class Schedule:
         players: int,
         deals: int,
         seed: str,
-        joined: Mapping[str, int],
+        away: Mapping[str, Absences],
     ) -> None:
         self.name, self.players, self.deals = name, players, deals
         self._first, self._bots = bots[0], set(bots)
-        self._seed, self._joined = seed, joined
+        self._seed, self._away = seed, away
 
     def __iter__(self) -> Iterator[Deal]:
         if self.name == "sample":
-            splits = passes(self._joined, self.players, self._seed)
+            splits = passes(self._away, self.players, self._seed)
             for deal, tables in zip(range(1, self.deals + 1), splits, strict=False):
                 yield from ((table, deal) for table in tables if self.seats(table))
             return
@@ -83,11 +83,12 @@ class Schedule:
             return comb(bots, players) * self.deals
         if self.name == "gauntlet":
             return comb(bots - 1, players - 1) * self.deals
+        changes = {deal for spans in self._away.values() for span in spans for deal in span if deal}
         size, start = 0, 0
-        for end in sorted({min(last, self.deals) for last in self._joined.values()} | {self.deals}):
-            late = sum(last >= end for last in self._joined.values())
-            size += (end - start) * ((len(self._joined) - late) // players + late)
-            start = end
+        for end in sorted({min(deal, self.deals) for deal in changes} | {self.deals}):
+            absent = {bot for bot, spans in self._away.items() if is_away(spans, end)}
+            tables = (len(self._away) - len(absent)) // players + len(absent & self._bots)
+            size, start = size + (end - start) * tables, end
         return size
 
     @property

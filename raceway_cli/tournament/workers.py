@@ -26,7 +26,7 @@ from raceway_cli.errors import BrokenBot, MachineError, RacewayError
 from raceway_cli.league.bot import Bot
 from raceway_cli.league.home import Home
 from raceway_cli.league.prepare import prepare
-from raceway_cli.players.sandbox import require_sandbox
+from raceway_cli.players.sandbox import Sandbox, require_sandbox
 from raceway_cli.tournament.blocks import Entry, Job, Receipt, Task, Worker
 from raceway_cli.tournament.crew import Crew, Report, read_report, try_out
 from raceway_cli.tournament.rows import Row
@@ -46,15 +46,16 @@ class LocalCrew(Crew):
         if self._sandboxed:
             require_sandbox()
         worker = Worker(self._job, self._entries.__getitem__, self._home.cache)
-        broken = {}
+        broken, memory_mb = {}, self._job.limits.memory_mb
+        sandbox = (
+            Sandbox(tuple(bot.folder for bot in bots if bot.folder)) if self._sandboxed else None
+        )
         for bot in bots:
             try:
                 self._entries[bot.name] = (
                     bot.source
                     if bot.kind == "builtin"
-                    else prepare(
-                        bot, self._home, self._sandboxed, self._job.limits.memory_mb, private
-                    )
+                    else prepare(bot, self._home, sandbox, memory_mb, private)
                 )
                 try_out(worker.player(bot.name))
             except BrokenBot as error:

@@ -166,6 +166,7 @@ def test_a_closed_pipe_and_a_full_disk_give_no_traceback(user):
     user.run("tournament", *bots("greedy", "random"), "--deals", 1000, "--out", "r.db")
     done = user.shell("raceway games r.db | head -n 1")
     assert (done.stdout.count("\n"), done.stderr) == (1, "")
+    assert user.shell("raceway play >&- <&-").returncode == 0
     if os.path.exists("/dev/full"):
         done = user.shell("raceway leaderboard r.db >/dev/full")
         assert (done.returncode, done.stderr) == (1, "raceway: No space left on device\n")

@@ -76,7 +76,7 @@ def test_a_bot_is_built_only_when_its_sources_change(user, find):
     source = user.write("b/bot.sh", "one")
 
     def builds():
-        prepare(find("b"), Home(), sandboxed=False, memory_mb=None)
+        prepare(find("b"), Home(), sandbox=None, memory_mb=None)
         return len((user.folder / "builds").read_text())
 
     unbuilt = content(find("b"))

@@ -63,7 +63,7 @@ def test_submissions_at_once_all_arrive(user):
         {"bot.yaml": "run: python3 bot.py", "bot.py": None},
         {"entry/bot.yaml": "run: python3 bot.py", "entry/bot.py": None, "__MACOSX/._bot.py": "x"},
         {"entry\\bot.yaml": "run: python3 bot.py\r\n", "entry\\bot.py": None},
-        {"entry.py": None},
+        {"bot.py": None},
     ],
     ids=["flat", "a folder, from a Mac", "from Windows", "one script"],
 )
@@ -122,3 +122,13 @@ def test_an_archive_that_lies_about_its_size_is_refused(user):
 def test_names_that_cannot_be_taken(user, name):
     user.run("submit", user.unruly_folder("ada"), "--name", name, status=2)
     assert versions(user) == []
+
+
+def test_a_copy_keeps_empty_folders_and_follows_a_mended_run_bit(user):
+    user.write("ada/bot.yaml", "build: cp start.sh out/bot\nrun: out/bot")
+    (user.folder / "ada/out").mkdir()
+    script = user.write("ada/start.sh", f"#!/bin/sh\nexec python3 '{UNRULY}'")
+    assert "chmod +x" in user.run("submit", "ada", *QUICK, status=1).stdout
+    script.chmod(0o755)
+    user.run("submit", "ada", *QUICK)
+    assert user.play("ada", "greedy")["faults"] == []

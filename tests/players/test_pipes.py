@@ -256,3 +256,18 @@ def test_the_one_line_jq_bot_plays(user):
     need("jq")
     game = user.play("greedy=jq -c --unbuffered 'select(.id) | {id, move: 0}'", "random")
     assert game == user.play("greedy", "random")
+
+
+def test_a_helper_that_left_the_group_dies_with_the_bot_or_the_referee(user):
+    need("timeout")
+    bot = shlex.join([sys.executable, str(UNRULY)])
+    user.write("leaky.sh", f"timeout 600 sleep 600 & exec {bot}")
+    assert user.play("leaky.sh", "greedy")["faults"] == []
+    wait_until(lambda: not user.processes())
+
+    user.write("timed.sh", f"timeout 600 {bot} think 600 --log seen; true")
+    seen = user.write("seen", "")
+    referee = user.start("play", "timed.sh", "greedy", "--no-time-limit")
+    wait_until(lambda: '"thinking"' in seen.read_text())
+    referee.kill()
+    wait_until(lambda: not user.processes())

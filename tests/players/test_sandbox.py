@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import zipfile
 
 import pytest
 
@@ -120,3 +121,44 @@ def test_a_typed_seed_earns_a_warning(user):
     command = ("tournament", *bots("greedy", "random"), "--deals", 1, "--sandbox")
     assert "guess" in user.run(*command, "--seed", 42).stderr
     assert "guess" not in user.run(*command).stderr
+
+
+def test_no_entry_gets_another_entrys_copy(user):
+    alice = user.unruly_folder("alice")
+    user.play(alice, "greedy", "--sandbox")
+    user.write("zed/bot.yaml", (user.folder / "alice/bot.yaml").read_text())
+    (user.folder / "zed/bot.py").symlink_to("../alice/bot.py")
+    assert "is a link" in user.run("play", "zed", "greedy", "--sandbox", status=1).stderr
+
+    for name in ("one", "two"):
+        user.write(f"{name}/bot.yaml", f"run: sh -c 'cat bot.yaml >&2'  # secret of {name}")
+        assert f"secret of {name}" in user.run("play", name, "greedy", "--sandbox", status=1).stderr
+
+
+def test_entries_that_cannot_be_copied_are_left_out_by_name(user):
+    user.unruly_folder("e/good")
+    for name in ("huge", "slash"):
+        user.unruly_folder(f"e/{name}")
+    os.truncate(user.write("e/huge/weights", ""), 1 << 36)
+    user.write("e/slash/..\\notes", "")
+    user.unruly_folder(os.fsdecode(b"e/caf\xe9"))
+    (user.folder / "e/dead.zip").symlink_to("nowhere")
+    with zipfile.ZipFile(user.folder / "e/cut.zip", "w") as cut:
+        cut.writestr("bot.sh", "true")
+    user.write("e/cut.zip", (user.folder / "e/cut.zip").read_bytes()[20:])
+    flags = ("--sandbox", "--broken-bots", "exclude", "--deals", 1, "--out", "r.db")
+    assert user.run("tournament", *bots("e/*", "greedy"), *flags).stderr.count("Leaving out") == 5
+    assert user.stored() == 2
+
+
+def test_any_new_file_changes_a_sandboxed_bot(user):
+    command = (
+        "tournament",
+        *bots(user.unruly_folder("ada"), "greedy"),
+        "--sandbox",
+        "--out",
+        "r.db",
+    )
+    user.run(*command, "--deals", 1)
+    user.write("ada/weights.json", "[]")
+    assert "weights.json" in user.run(*command, status=2).stderr

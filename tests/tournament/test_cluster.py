@@ -68,15 +68,18 @@ def test_a_worker_dies_and_the_games_are_those_of_a_local_run(user, cluster):
     assert user.run(*compare, *cluster.flags).stdout == user.run(*compare).stdout
 
 
-def test_ctrl_c_leaves_no_bot_on_the_workers(user, cluster):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_caller_that_stops_leaves_no_bot_on_the_workers(user, cluster, number):
     cluster.workers("one", "two")
     seen = user.write("seen", "")
     stuck = user.unruly_folder("stuck", "think", 600, "--log", seen)
     flags = ("--no-time-limit", "--out", "r.db", *cluster.flags)
     running = user.start("tournament", *bots(stuck, "greedy"), *flags)
     wait_until(lambda: seen.read_text().count('"thinking"') == 2)
-    os.killpg(running.pid, signal.SIGINT)
-    assert running.wait(60) == 130
+    os.killpg(running.pid, number)
+    assert running.wait(60) == (130 if number == signal.SIGINT else -number)
+    if number == signal.SIGKILL:
+        wait_until(lambda: not user.processes("bot.py"))
     assert "Traceback" not in running.stderr.read()
     assert user.processes("bot.py") == []
     assert user.stored() == 0

@@ -89,3 +89,11 @@ def test_globs_args_env_and_broken_bots(user):
         *("README", "garbled", "mute", "unbuilt")
     ]
     assert 'deep says: "007"' in user.run("replay", "r.db", "--game", "1:deep,good_one").stdout
+
+
+def test_an_entry_cannot_take_another_bots_name(user):
+    for folder, name in ("aaa", "alice"), ("bbb", "greedy"), ("ccc", "carol"):
+        user.write(f"e/{folder}/bot.yaml", f"run: x\nname: {name}")
+    user.write("e/alice/bot.yaml", "run: x")
+    plan = read_plan(user.write("cup.yaml", "bots: [e/*, greedy]"), Home())
+    assert [bot.name for bot in plan.bots] == ["aaa", "alice", "bbb", "carol", "greedy"]

@@ -184,3 +184,14 @@ def test_no_games_at_all(user):
         ["analyze"],
     ):
         assert user.run(*command, "r.db").stdout
+
+
+@pytest.mark.parametrize(
+    "edit", ["ranks = '[1]'", """faults = '[{"seat":7,"kind":"crash","detail":""}]'"""]
+)
+def test_a_row_that_makes_no_sense_is_damage(user, edit):
+    shutil.copy(STORED / "format-1.db", user.folder / "r.db")
+    with closing(sqlite3.connect(user.folder / "r.db")) as db, db:
+        db.execute(f"UPDATE games SET {edit}")
+    for command in ("leaderboard", "stats"):
+        assert "damaged" in user.run(command, "r.db", status=2).stderr

@@ -127,3 +127,15 @@ def test_a_file_that_is_not_ours_is_left_alone(user):
     for name in ("notes.txt", "other.db", "."):
         assert "not a results file" in user.run("tournament", *PAIR, "--out", name, status=2).stderr
     assert (notes.read_text(), (user.folder / "other.db").read_bytes()) == ("mine", other)
+
+
+def test_bots_that_leave_a_sample_take_no_seats_and_may_return(user):
+    flags = ("--schedule", "sample", "--out", "r.db")
+    field = [f"{name}=random" for name in "abcd"]
+    user.run("tournament", *bots(*field), *flags, "--deals", 1)
+    user.run("tournament", *bots(*field[:2]), *flags, "--deals", 10)
+    assert len(user.games("r.db", "--bot", "a")) == 20
+    for _ in range(2):
+        user.run("tournament", *bots(*field), *flags, "--deals", 10)
+        assert len(user.games("r.db", "--bot", "c")) == 20
+        assert user.stored() == 2 * (2 + 9 * 3)

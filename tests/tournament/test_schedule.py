@@ -10,7 +10,7 @@ FORTY = [f"bot{n:02}" for n in range(40)]
 
 
 def schedule(name, bots, players, deals, seed="s", late=()):
-    return Schedule(name, bots, players, deals, seed, dict.fromkeys(bots, 0) | dict(late))
+    return Schedule(name, bots, players, deals, seed, {bot: [] for bot in bots} | dict(late))
 
 
 @pytest.mark.parametrize(("players", "count"), [(1, 1), (2, 2), (3, 6), (4, 12), (5, 5), (8, 8)])
@@ -69,7 +69,7 @@ def test_sample_goes_by_the_seed_and_not_by_the_order_of_the_bots():
 
 def test_a_latecomer_changes_no_pass_that_had_begun():
     before = list(schedule("sample", FORTY[:9], 4, 5))
-    after = schedule("sample", [*FORTY[:9], "new"], 4, 8, late={"new": 5})
+    after = schedule("sample", [*FORTY[:9], "new"], 4, 8, late={"new": [(0, 5)]})
     assert [(t, d) for t, d in after if d <= 5 and "new" not in t] == before
     assert [d for t, d in after if d <= 5 and "new" in t] == [1, 2, 3, 4, 5]
     assert after.size == len(list(after))
