@@ -3,11 +3,14 @@
 from collections import Counter
 from typing import Any
 
+from msgspec import to_builtins
+
 from raceway_cli.games.events import Event
 from raceway_cli.games.monza import events as monza
 from raceway_cli.games.monza.rules import TIRE
 from raceway_cli.games.monza.setup import MonzaSetup
 from raceway_cli.games.rolling_raceway import events as raceway
+from raceway_cli.games.rolling_raceway.rules import SquareEffect
 from raceway_cli.games.rolling_raceway.setup import RacewaySetup
 from raceway_cli.games.setup import Setup
 
@@ -36,7 +39,7 @@ class BoardUse:
             return {s.id: f"space {s.id} ({s.color}, lane {(s.lane or 0) + 1})" for s in spaces}
         assert isinstance(setup, RacewaySetup)
         return {
-            index: f"square {index + 1}" + (f" ({square.name})" if square.name else "")
+            index: f"square {index + 1} ({square.name or _spelt(square.effect)})"
             for index, square in enumerate(setup.board.squares)
         }
 
@@ -68,3 +71,7 @@ class BoardUse:
                 self.happenings["robberies"] += 1
             case raceway.Stole():
                 self.happenings["cards stolen"] += 1
+
+
+def _spelt(effect: SquareEffect) -> str:
+    return "".join(f"{key} {value}" for key, value in to_builtins(effect).items()) or "no effect"

@@ -1,11 +1,9 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
-from raceway_cli.cli.tournament import report_faults
 from raceway_cli.league.finding import find_bot
 from raceway_cli.league.home import Home
 from raceway_cli.tournament.compare import compare as run_comparison
@@ -66,7 +64,6 @@ def compare(
     venue = Venue(home, out, workers, cluster, redo or ())
     with StderrProgress() as progress:
         result = run_comparison(plan, venue, elo0, elo1, not raw, progress)
-    report_faults(Path(result.results), home)
     if as_json:
         print_json(result)
     else:

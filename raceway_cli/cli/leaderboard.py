@@ -23,6 +23,9 @@ def leaderboard(
         list[Path], Argument(metavar="RESULTS...", help="Results files or JSON lines; - is stdin.")
     ],
     format: FormatOption = "table",
+    exclude: Annotated[
+        list[str] | None, Option("--exclude", metavar="NAME", help="Leave this bot's games out.")
+    ] = None,
     adjust_luck: AdjustLuck = False,
     head_to_head: HeadToHead = False,
     times: Times = False,
@@ -39,5 +42,7 @@ def leaderboard(
     """
     paths = [Path("/dev/stdin") if str(path) == "-" else path for path in results]
     with StderrProgress() as progress:
-        standings = read_standings(paths, Home(home_dir), adjust_luck, workers, progress)
+        standings = read_standings(
+            paths, Home(home_dir), adjust_luck, workers, progress, exclude or ()
+        )
     print(render(standings, format, head_to_head, times, show_seed))

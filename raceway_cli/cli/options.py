@@ -6,9 +6,10 @@ from typing import Annotated
 from msgspec import structs
 from typer import Argument, BadParameter, Option
 
+from raceway_cli.errors import BadInput
 from raceway_cli.files.nodes import Node, Origin
 from raceway_cli.games.loading import Override, builtin, load, parse_override
-from raceway_cli.games.lone_board import usual_rules
+from raceway_cli.games.lone_board import rules_beside, usual_rules
 from raceway_cli.games.setup import Setup
 from raceway_cli.players.wire import MAX_MEMORY_MB, MAX_MS, Limits
 
@@ -118,7 +119,12 @@ def overrides(texts: list[str] | None) -> list[Override]:
 
 def setup_from(rules: str | None, board: str | None, changes: list[str] | None) -> Setup:
     named = flag("--board", board)
-    return load(flag("--rules", rules) or usual_rules(named), named, overrides(changes))
+    try:
+        return load(flag("--rules", rules) or usual_rules(named), named, overrides(changes))
+    except BadInput as error:
+        if rules is None and named and (own := rules_beside(named)):
+            raise BadInput(f"{error}\nFor the board's own rules, add --rules {own.value}") from None
+        raise
 
 
 def limits_from(

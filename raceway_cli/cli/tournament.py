@@ -5,12 +5,9 @@ from typer import Argument, Option
 
 from raceway_cli.cli import options
 from raceway_cli.cli.leaderboard import AdjustLuck, FormatOption, HeadToHead, ShowSeed, Times
-from raceway_cli.cli.output import note
 from raceway_cli.league.home import Home
-from raceway_cli.tournament.fault_report import first_faults, reproductions
 from raceway_cli.tournament.merging import read_standings
 from raceway_cli.tournament.plan import MAX_DEALS, read_plan
-from raceway_cli.tournament.results import open_results
 from raceway_cli.tournament.runner import Venue, run_tournament
 from raceway_cli.tournament.schedule import ScheduleName
 from raceway_cli.views.leaderboard import render
@@ -83,14 +80,5 @@ def tournament(
     )
     with StderrProgress() as progress:
         path = run_tournament(plan, Venue(home, out, workers, cluster, redo or ()), progress)
-        report_faults(path, home)
         standings = read_standings([path], home, adjust_luck, workers, progress)
     print(render(standings, format, head_to_head, times, show_seed))
-
-
-def report_faults(path: Path, home: Home) -> None:
-    with open_results(path) as results:
-        for bot, game, fault in first_faults(results):
-            note(f"First `{fault.kind}` fault of {bot}, in game {game}: {fault.detail}")
-            for command in reproductions(results, game, [fault], home):
-                note(f"  To reproduce it: {command}")

@@ -60,7 +60,10 @@ def _check(path: Path, rules: str | None, home: Home) -> str:
             note(f"{path}: would leave out {entry}: {why}")
         if plan.bots:  # they may be left to --bot
             plan.check()
-        return f"a tournament of {counted(len(plan.bots), 'bot')} ({plan.setup.digest})"
+        for warning in plan.warnings:
+            note(f"{path}: {warning}")
+        names = ", ".join(bot.name for bot in plan.bots)
+        return f"a tournament of {counted(len(plan.bots), 'bot')}, not yet built or tried: {names}"
     squares = file.get("squares")
     is_board = has("lanes") or (squares and isinstance(squares.value, list))
     if is_board or (has("name") and not has("board", "extends")):

@@ -1,9 +1,6 @@
 """Rules for a board that is named without any."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
-from pathlib import Path
 
 from raceway_cli.errors import BadInput
 from raceway_cli.files.nodes import Node, Origin
@@ -20,18 +17,23 @@ def usual_rules(board: Node | None) -> Node:
 
 def load_board(board: Node) -> Setup:
     """A board to check or draw. One with its own colors or squares needs the rules beside it."""
+    if read_yaml(find("boards", board)).get("board"):  # rules, which name a board
+        return load(board)
     try:
         return load(usual_rules(board), board)
     except BadInput:
-        for rules in _rules_that_name(find("boards", board)):
+        if rules := rules_beside(board):
             return load(rules, board)
         raise
 
 
-def _rules_that_name(board: Path) -> Iterator[Node]:
-    for path in islice(sorted(board.parent.glob("*.y*ml")), 50):
+def rules_beside(board: Node) -> Node | None:
+    """A rules file in the board's folder that names it."""
+    path = find("boards", board)
+    for other in sorted(path.parent.glob("*.y*ml"))[:50]:
         with suppress(BadInput):
-            file = read_yaml(path)
+            file = read_yaml(other)
             named = file.get("board") if file.get("game") or file.get("extends") else None
-            if named and find("boards", named).resolve() == board.resolve():
-                yield Node(str(path), Origin("--rules"))
+            if named and find("boards", named).resolve() == path.resolve():
+                return Node(str(other), Origin("--rules"))
+    return None

@@ -26,7 +26,7 @@ _ON_EOF = "Exit when stdin ends, and write nothing more to stdout."
 _ADVICE = {
     "start": 'Read a line, answer {"id":1} and a newline, and flush stdout.',
     "timeout": "Answer each `turn` within its `time_ms`, on one line, and flush stdout.",
-    "crash": "Keep reading lines until the input ends, and handle every kind of message.",
+    "crash": "Mend the error in its stderr, if any; it must run until its input ends.",
     "malformed": "Write one JSON object a line, repeating the `id`, and nothing else, to stdout.",
     "illegal": "Set `move` to an index into `legal`, from 0. That works at every decision.",
 }

@@ -48,15 +48,15 @@ def feed(bot: ExternalBot, record: Record, seat: int) -> Iterator[str]:
                 raise fault
         elif isinstance(message, wire.Turn):
             where = f"Round {message.state.round}, `{message.decision}` (id {message.id})"
+            if recorded is None:
+                yield f"{where}: in the record it faulted here. Waiting, with the clock off..."
             try:
                 move = wire.read_move(bot.ask(message, message.id).move, message.legal)
             except BotFault as fault:
                 fault.detail = f"{where}: {fault.detail}"
                 raise
             line = f"{where}: {setup.describe(message.legal[move], names)}"
-            if recorded is None:
-                line += "; in the record it faulted here"
-            elif recorded != move:
+            if recorded is not None and recorded != move:
                 line += (
                     f"; the record goes on with: {setup.describe(message.legal[recorded], names)}"
                 )

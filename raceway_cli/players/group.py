@@ -117,10 +117,9 @@ class Group:
         if self._pipes_are_held():
             with suppress(subprocess.TimeoutExpired):
                 self._watcher.communicate(timeout=1)
-        if self._watcher.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._watcher.pid, signal.SIGKILL)
-            self._watcher.wait()
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._watcher.pid, signal.SIGKILL)
+        self._watcher.wait()
         for pipe in (*self._pipes, self._watcher.stdin):
             if pipe:
                 pipe.close()

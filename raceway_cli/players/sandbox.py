@@ -88,7 +88,7 @@ def _check_runnable(program: Program) -> None:
         if not os.path.isfile(path):
             raise BrokenBot(f"there is no file {name!r}")
         if not os.access(path, os.X_OK):
-            raise BrokenBot(f"{name!r} is not executable; give it its run bit with `chmod +x`")
+            raise BrokenBot(f"{name!r} is not executable; if it is a program, `chmod +x` it")
     elif not shutil.which(name, path=program.env.get("PATH", search_path(sandboxed))):
         if os.path.isfile(Path(program.folder, name)):
             raise BrokenBot(f"{name!r} is not on PATH; write ./{name} for the file in its folder")

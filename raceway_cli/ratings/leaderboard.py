@@ -53,6 +53,7 @@ class Leaderboard(Struct, frozen=True):
     - `standings`: best first; equal ratings by name.
     - `head_to_head`: one entry for each ordered pair that met, in the order of the standings.
     - `seat_win_shares`: each seat's mean win share, over the games that have that seat.
+    - `seat_errors`: half the 95% interval of each of those; null when there is too little to say.
     - `luck_adjusted`: whether `elo` and `error` rest on win shares with luck taken out.
     """
 
@@ -62,3 +63,4 @@ class Leaderboard(Struct, frozen=True):
     head_to_head: list[Meeting]
     seat_win_shares: list[float]
     luck_adjusted: bool
+    seat_errors: list[float | None] = []

@@ -48,6 +48,7 @@ def rate(ledger: Ledger, *, adjust_luck: bool = False) -> Leaderboard:
         head_to_head=_head_to_head(names, order, totals),
         seat_win_shares=[rounded(share) for share in totals.seat_wins / totals.seat_games],
         luck_adjusted=adjust_luck,
+        seat_errors=totals.seat_errors(),
     )
 
 

@@ -4,6 +4,8 @@ import numpy as np
 
 from raceway_cli.ratings.arrays import Flags, Floats, Ints, add_at, sum_by
 from raceway_cli.ratings.deals import Batch
+from raceway_cli.ratings.rounding import rounded
+from raceway_cli.ratings.student import t_95
 
 # A record is a near-sweep when its smaller side is below both of these.
 SWEEP_WINS = 5  # below this the ghost's half a win is over a tenth of the evidence
@@ -41,6 +43,8 @@ class Totals:
         self.places = np.zeros(bots)
         self.seat_games = np.zeros(seats, np.intp)
         self.seat_wins = np.zeros(seats)
+        self._seat_squares = np.zeros((3, seats))  # over deals: w*w, w*n and n*n
+        self._seat_deals = np.zeros(seats, np.intp)
         self._sat_before = np.zeros((bots, bots))
 
     def add(self, batch: Batch) -> None:
@@ -51,8 +55,25 @@ class Totals:
         self.places += sum_by(batch.bot, batch.place, bots)
         self.seat_games += np.bincount(batch.seat, minlength=seats)
         self.seat_wins += sum_by(batch.seat, batch.share, seats)
+        cell, cells = batch.deal * seats + batch.seat, (batch.deal[-1] + 1) * seats
+        wins = sum_by(cell, batch.share, cells).reshape(-1, seats)
+        games = np.bincount(cell, minlength=cells).reshape(-1, seats)
+        self._seat_squares += np.sum([wins * wins, wins * games, games * games], axis=1)
+        self._seat_deals += np.count_nonzero(games, axis=0)
         for left, right in batch.opponents():
             add_at(self._sat_before, batch.bot[left], batch.bot[right], 1.0)
+
+    def seat_errors(self) -> list[float | None]:
+        """Half the 95% interval of each seat's win share, clustered by deal."""
+        share = self.seat_wins / self.seat_games
+        ww, wn, nn = self._seat_squares
+        spreads = ww - 2 * share * wn + share**2 * nn
+        return [
+            rounded(t_95(int(deals) - 1) * (spread * deals / (deals - 1)) ** 0.5 / games)
+            if deals > 1 and spread > 1e-6
+            else None
+            for spread, deals, games in zip(spreads, self._seat_deals, self.seat_games, strict=True)
+        ]
 
     def meetings(self) -> Ints:
         """For each pair of bots, the games in which both sat."""

@@ -1,5 +1,6 @@
 """Playing until it is clear whether a candidate is stronger than a baseline."""
 
+from collections import Counter
 from statistics import fmean
 
 from msgspec import Struct, structs
@@ -33,6 +34,7 @@ class Comparison(Struct, frozen=True):
     elo0: float
     elo1: float
     luck_adjusted: bool
+    faults: dict[str, int]
     results: str
 
 
@@ -49,6 +51,11 @@ def compare(
 
     with open_run(plan, venue, progress, luck=adjust_luck) as run:
         store, stored_before = run.store, run.store.last_deal()
+        entrants = store.entrants()
+        if entrants[candidate].content == entrants[bots[1].name].content:
+            hint = f"; a folder is named ./{candidate}" if bots[0].kind == "submitted" else ""
+            progress.say(f"Warning: {candidate} and {bots[1].name} are the same bot{hint}.")
+        forfeits: Counter[str] = Counter()
         if adjust_luck:
             drop_outdated_luck(store)
 
@@ -62,6 +69,9 @@ def compare(
                     unmeasured, rows = LuckBlock(store.header.seed, rows), []
                     worker.perform(unmeasured, rows.append)
                 test.add(*_sample(rows, candidate))
+                for row in rows:
+                    seated = row.bots.split(",")
+                    forfeits.update(seated[fault.seat] for fault in read_faults(row.faults or "[]"))
             note = f"Elo {test.elo:+.1f}, LLR {test.llr:+.2f} of ±{test.bound:.2f}"
             progress.update(test.deals * games_a_deal, None, note)
             return test.verdict != "undecided"
@@ -86,6 +96,7 @@ def compare(
         elo0=elo0,
         elo1=elo1,
         luck_adjusted=adjust_luck,
+        faults=dict(sorted(forfeits.items())),
         results=str(store.path),
     )
 

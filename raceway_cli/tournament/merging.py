@@ -1,13 +1,13 @@
 """From results files and JSON lines to standings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from msgspec import structs
 
-from raceway_cli.errors import BadInput
+from raceway_cli.errors import BadInput, quoted, suggest
 from raceway_cli.games.record import Fault
 from raceway_cli.league.contents import Content
 from raceway_cli.league.home import Home
@@ -29,9 +29,10 @@ def read_standings(
     adjust_luck: bool = False,
     workers: int | None = None,
     progress: Progress | None = None,
+    exclude: Collection[str] = (),
 ) -> Standings:
-    """Rate the complete deals in all the files together."""
-    merger = _Merger()
+    """Rate the complete deals in all the files together, less the games of `exclude`."""
+    merger = _Merger(exclude)
     for path in {path.resolve(): path for path in paths}.values():
         if is_database(path):
             with open_results(path) as results:
@@ -42,6 +43,8 @@ def read_standings(
             raise BadInput(f"{path}: --adjust-luck needs the moves, which only a results file has")
         else:
             merger.add_games(str(path), read_games(path))
+    for name in sorted(merger.excluded - merger.seen):
+        raise BadInput(f"--exclude: no bot {quoted(name)}; {suggest(name, merger.ledger.numbers)}")
     faults = {bot: dict(sorted(kinds.items())) for bot, kinds in sorted(merger.faults.items())}
     return Standings(merger.rate(adjust_luck), faults, dict(merger.usage), merger.sources)
 
@@ -53,7 +56,10 @@ def rate_games(games: Iterable[RatedGame]) -> Leaderboard:
 
 
 class _Merger:
-    def __init__(self) -> None:
+    def __init__(self, exclude: Collection[str] = ()) -> None:
+        self.excluded = frozenset(exclude)
+        self.seen: set[str] = set()
+        """Those of the excluded that are in the files."""
         self.ledger = Ledger()
         self.faults: dict[str, Counter[str]] = defaultdict(Counter)
         self.usage: dict[str, Usage] = defaultdict(Usage)
@@ -75,6 +81,8 @@ class _Merger:
         for rows in results.complete_deals(columns=6):
             if with_luck and not all(row[5] for row in rows):
                 continue  # a running tournament finished it just now
+            if self.excluded and self._has_excluded(rows[0][1].split(",")):
+                continue
             if alone:
                 self.ledger.turn_page()
             seed = deal_seed(header.seed, rows[0][1], rows[0][0])
@@ -89,9 +97,16 @@ class _Merger:
         for number, game in games:
             if game.setup is not None and (not self._setup or game.setup != self._setup[0]):
                 self._check_setup(game.setup, f"{source}:{number}")
+            if self.excluded and self._has_excluded(game.bots):
+                continue
             seed = None if game.seed is None else str(game.seed)
             forfeits = self._note_faults(seed, game.bots, game.faults) if game.faults else ()
             self.ledger.add(seed, game.bots, game.ranks, forfeits)
+
+    def _has_excluded(self, bots: Iterable[str]) -> bool:
+        found = self.excluded.intersection(bots)
+        self.seen |= found
+        return bool(found)
 
     def _check_setup(self, setup: str, where: str) -> None:
         self._setup = self._setup or (setup, where)
@@ -118,6 +133,7 @@ class _Merger:
         fields["bots"] = {
             name: entrant.bot.source if entrant.bot.kind == "builtin" else entrant.content.digest
             for name, entrant in entrants.items()
+            if name not in self.excluded
         }
         self.sources.append(
             Provenance(**{key: fields[key] for key in Provenance.__struct_fields__})

@@ -66,6 +66,7 @@ class Plan(Struct, frozen=True):
     exclude_broken: bool = False
     left_out: dict[str, str] = {}
     """Entries that are too broken even to be found, and why."""
+    warnings: list[str] = []
     file: Path | None = None
 
     def overridden(self, **changes: Any) -> "Plan":
@@ -115,9 +116,10 @@ def read_plan(
         for index, entry in enumerate(file.bots):
             origin = (listed.get(index) or listed).origin
             found += finder.find(Entry(entry) if isinstance(entry, str) else entry, origin)
+    found = list(finder.without_borrowed_names(found))
     return Plan(
         setup=setup,
-        bots=with_distinct_names(finder.without_borrowed_names(found)),
+        bots=with_distinct_names(found),
         players=file.players or setup.usual_players,
         schedule=file.schedule,
         deals=file.deals,
@@ -127,8 +129,16 @@ def read_plan(
         name=file.name,
         exclude_broken=exclude_broken,
         left_out=finder.left_out,
+        warnings=list(_namesakes(found)),
         file=path,
     )
+
+
+def _namesakes(bots: list[Bot]) -> Iterator[str]:
+    first: dict[str, Bot] = {}
+    for bot in bots:
+        if (other := first.setdefault(bot.name, bot)).source != bot.source:
+            yield f"{other.source} and {bot.source} share the name {bot.name}; both will play."
 
 
 class _Finder:

@@ -19,7 +19,9 @@ def begin(store: Store, plan: Plan, contents: Mapping[str, Content], redo: Colle
     """Enter the plan in the store. Nothing stored is dropped but the games of `redo`."""
     for name in redo:
         if name not in contents:
-            raise BadInput(f"--replay-bot: no bot {quoted(name)}; {suggest(name, contents)}")
+            raise BadInput(
+                f"--replay-bot: no bot {quoted(name)} is playing; {suggest(name, contents)}"
+            )
     old = None if store.is_new else store.header
     header = Header(
         name=plan.name or (old.name if old else ""),
@@ -55,6 +57,8 @@ def _refuse_other_setup(store: Store, old: Header, new: Header) -> None:
     for key in ("rules", "board", "players", "limits", "sandbox"):
         then, now = (msgspec.to_builtins(getattr(header, key)) for header in (old, new))
         differences += _differences(key, then, now)
+    if old.rules["game"] != new.rules["game"]:
+        differences = list(_differences("the game", old.rules["game"], new.rules["game"]))
     if differences:
         raise BadInput(
             f"{store.path} holds another set-up: {_some(differences, '; ')}. "

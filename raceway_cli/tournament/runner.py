@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
-from itertools import islice
-from math import ceil
 from os import urandom
 from pathlib import Path
 
@@ -16,16 +14,14 @@ from raceway_cli.league.home import Home
 from raceway_cli.league.prepare import content
 from raceway_cli.players.sandbox import GUESSABLE_SEED
 from raceway_cli.tournament import resume
-from raceway_cli.tournament.blocks import Block, Job, Receipt, Task, count_stalls
-from raceway_cli.tournament.crew import Crew, Report, usable_cores
+from raceway_cli.tournament.blocks import Job
+from raceway_cli.tournament.crew import Crew, usable_cores
 from raceway_cli.tournament.plan import Plan
 from raceway_cli.tournament.progress import Progress
-from raceway_cli.tournament.rows import read_faults
-from raceway_cli.tournament.schedule import Deal, Schedule, Table, seated, seatings
-from raceway_cli.tournament.store import Store, open_store
+from raceway_cli.tournament.run import Run
+from raceway_cli.tournament.schedule import Schedule, seatings
+from raceway_cli.tournament.store import open_store
 
-_FIRST_BATCH = 32
-_LARGEST_BATCH = 10_000
 _ABSURD = 1_000_000
 
 
@@ -62,16 +58,18 @@ def _announce(schedule: Schedule, bots: int, stored: int, progress: Progress) ->
     )
     if schedule.games > _ABSURD and schedule.size > 10 * bots * schedule.deals:
         sample = bots // schedule.players * schedule.deals * len(seatings(schedule.players))
-        progress.say(f"That is a great many: `--schedule sample` would play {sample:,}.")
+        progress.say(f"That is a great many: `--schedule sample` and a new --out make {sample:,}.")
 
 
 @contextmanager
-def open_run(plan: Plan, venue: Venue, progress: Progress, luck: bool = False) -> Iterator["Run"]:
+def open_run(plan: Plan, venue: Venue, progress: Progress, luck: bool = False) -> Iterator[Run]:
     """Get the bots ready, then take the results file. Nothing is written for a broken bot."""
     if not plan.left_out:
         plan.check()
     if plan.sandbox and plan.seed is not None:
         progress.say(GUESSABLE_SEED)
+    for warning in plan.warnings:
+        progress.say(f"Warning: {warning}")
     out = venue.out or _new_results(venue.home)
     private = [str(path.resolve()) for path in (out, plan.file, venue.home.path) if path]
     private += [f"{out.resolve()}-{ending}" for ending in ("wal", "shm", "journal")]
@@ -85,7 +83,7 @@ def open_run(plan: Plan, venue: Venue, progress: Progress, luck: bool = False) -
             if plan.seed is None:
                 progress.say(f"Seed: {store.header.seed}")
             try:
-                yield Run(plan, store, crew)
+                yield Run(plan, store, crew, venue.home, progress)
             except KeyboardInterrupt:
                 progress.finish()
                 without = ", and without --replay-bot" if venue.redo else ""
@@ -122,87 +120,3 @@ def _without_broken(plan: Plan, broken: dict[str, BrokenBot], progress: Progress
     except BadInput as error:
         raise (BrokenBot if len(plan.bots) < plan.players else BadInput)(str(error)) from None
     return plan
-
-
-class Run:
-    """Cuts the schedule into blocks for a crew, and stores what comes back."""
-
-    def __init__(self, plan: Plan, store: Store, crew: Crew) -> None:
-        self.plan, self.store, self._crew = plan, store, crew
-        self.schedule = Schedule(
-            plan.schedule,
-            [bot.name for bot in plan.bots],
-            plan.players,
-            plan.deals,
-            store.header.seed,
-            {name: entrant.away for name, entrant in store.entrants().items()},
-        )
-        self._conduct = store.conduct()
-        self._stalls = {name: c.stalls for name, c in self._conduct.items() if c.stalls}
-        self._last_receipt: Receipt | None = None
-
-    def play(self, growth: float) -> Iterator[int]:
-        """Yields how many games were just stored, often. A batch of deals is at most `growth`
-        times all those before it."""
-        for report in self._crew.work(self._blocks(growth), self._rest_of):
-            if report.rows or report.receipt:
-                self._keep(report)
-            yield len(report.rows)
-
-    def _blocks(self, growth: float) -> Iterator[Block]:
-        deals, handed_out = iter(self.schedule), 0
-        stored_up_to = self.store.last_deal()
-        orders = range(len(seatings(self.plan.players)))
-        while batch := list(islice(deals, self._batch_size(handed_out, growth))):
-            handed_out += len(batch)
-            stored = {deal: self.store.seated(*deal) for deal in batch if deal[1] <= stored_up_to}
-            for seating in orders:
-                lacking = [
-                    deal
-                    for deal in batch
-                    if deal not in stored or ",".join(seated(deal[0], seating)) not in stored[deal]
-                ]
-                if lacking:
-                    yield self._block(seating, lacking)
-
-    def _batch_size(self, handed_out: int, growth: float) -> int:
-        """Enough deals to make up for starting the bots, and few enough to complete steadily."""
-        size = float(_FIRST_BATCH)
-        if (last := self._last_receipt) and last.games:
-            seconds = min(max(15 * last.starting, 0.5), 10)
-            affordable = seconds * last.games / max(last.playing, 1e-6)
-            size = min(affordable, max(growth * handed_out, _FIRST_BATCH), _LARGEST_BATCH)
-        blocks_left = (self.schedule.size - handed_out) * len(seatings(self.plan.players))
-        return max(ceil(min(size, blocks_left // self._crew.size + 1)), 1)
-
-    def _block(self, seating: int, deals: list[Deal]) -> Block:
-        by_table: dict[Table, list[int]] = {}
-        for table, number in deals:
-            by_table.setdefault(table, []).append(number)
-        return Block(self.store.header.seed, seating, sorted(by_table.items()), dict(self._stalls))
-
-    def _rest_of(self, lost: Task) -> Block | None:
-        assert isinstance(lost, Block)
-        lacking = [
-            (table, number)
-            for table, numbers in lost.deals
-            for number in numbers
-            if ",".join(seated(table, lost.seating)) not in self.store.seated(table, number)
-        ]
-        return self._block(lost.seating, lacking) if lacking else None
-
-    def _keep(self, report: Report) -> None:
-        changed = set(self._stalls)
-        for _, _, bots, _, faults, *_ in report.rows:
-            if faults or self._stalls:
-                kinds = {fault.seat: fault.kind for fault in read_faults(faults or "[]")}
-                count_stalls(self._stalls, bots.split(","), kinds)
-        changed.update(self._stalls)
-        for name in changed:
-            self._conduct[name].stalls = self._stalls.get(name, 0)
-        if report.receipt:
-            self._last_receipt = report.receipt
-            changed.update(report.receipt.usage)
-            for name, usage in report.receipt.usage.items():
-                self._conduct[name].usage.add(usage)
-        self.store.add(report.rows, {name: self._conduct[name] for name in changed})

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -59,13 +60,17 @@ class Store(Results):
             )
 
     def drop_deals_after(self, table: Table, deal: int) -> None:
+        """Games with a fault stay, since the user may have been told how to reproduce it."""
+        query = "DELETE FROM games WHERE deal > ? AND names = ? AND faults IS NULL"
         with self.db:
-            self.db.execute(
-                "DELETE FROM games WHERE deal > ? AND names = ?", (deal, ",".join(table))
-            )
+            self.db.execute(query, (deal, ",".join(table)))
 
     def count(self, schedule: Schedule) -> int:
         """How many of the schedule's games are stored."""
+        if schedule.name == "sample":  # only the schedule itself knows its tables
+            last = self.last_deal()
+            begun = takewhile(lambda deal: deal[1] <= last, schedule)
+            return sum(len(self.seated(*deal)) for deal in begun)
         query = "SELECT names, count(*) FROM games WHERE deal <= ? GROUP BY names"
         tables = self.db.execute(query, (schedule.deals,))
         return sum(games for names, games in tables if schedule.seats(names.split(",")))

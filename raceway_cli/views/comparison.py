@@ -25,4 +25,4 @@ def comparison_text(result: Comparison) -> str:
         f"  {candidate} won {result.win_share:.1%} of {counted(result.games, 'game')} in "
         f"{counted(result.deals, 'deal')}; an equal bot would win {1 / result.players:.1%}\n"
         f"  LLR {result.llr:+.2f}, testing {result.elo0:g} against {result.elo1:g} Elo"
-    )
+    ) + "".join(f"\n  {bot} forfeited {counted(n, 'game')}" for bot, n in result.faults.items())

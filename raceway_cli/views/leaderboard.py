@@ -32,6 +32,7 @@ class LeaderboardJson(Struct, frozen=True):
     deals: int
     standings: list[Standing]
     seat_win_shares: list[float]
+    seat_errors: list[float | None]
     luck_adjusted: bool
     head_to_head: list[Meeting] | UnsetType = UNSET
     times: list[Times] | UnsetType = UNSET
@@ -57,7 +58,7 @@ def render(
         return leaderboard_page(standings, show_seed=show_seed)
     if format == "json":
         document = LeaderboardJson(
-            *(board.games, board.deals, board.standings, board.seat_win_shares),
+            *(board.games, board.deals, board.standings, board.seat_win_shares, board.seat_errors),
             luck_adjusted=board.luck_adjusted,
             head_to_head=board.head_to_head if head_to_head else UNSET,
             times=_times(standings) if times else UNSET,
@@ -115,6 +116,8 @@ def _legend(standings: Standings) -> Iterator[str]:
         yield "~ cannot yet be told apart from the next row."
     if any(row.sweep for row in rows):
         yield "* won or lost nearly everything, so the prior shapes this rating."
+        if len(rows) > 2:
+            yield "That widens all the intervals; `leaderboard --exclude NAME` leaves a bot out."
     if any(row.error is None for row in rows):
         yield "? too few deals for an interval."
     if any(row.group for row in rows):

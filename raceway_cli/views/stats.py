@@ -39,10 +39,10 @@ def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
 
     ranked = sorted(stats.spaces, key=lambda place: -place.visits)
     if all_spaces or len(ranked) <= 2 * _EXTREMES:
-        yield _places("Use in a game", stats.spaces)
+        yield _places("Use in a game", stats.spaces, stats)
     else:
-        yield _places("Most used, in a game", ranked[:_EXTREMES])
-        yield _places("Least used, in a game", ranked[-_EXTREMES:])
+        yield _places("Most used, in a game", ranked[:_EXTREMES], stats)
+        yield _places("Least used, in a game", ranked[-_EXTREMES:], stats)
         unused = sum(not place.visits for place in ranked)
         yield f"{unused} of {len(ranked)} were never used. --all-spaces lists them all."
     if stats.replayed < stats.games:
@@ -53,8 +53,10 @@ def _share(share: Share) -> str:
     return f"{share.win_share:.1%}" + ("" if share.error is None else f" ±{share.error:.1%}")
 
 
-def _places(title: str, places: Sequence[Place]) -> str:
+def _places(title: str, places: Sequence[Place], stats: Stats) -> str:
     rows = [[place.label, f"{place.visits:.3f}", f"{place.stops:.3f}"] for place in places]
+    if all(place.visits == place.stops for place in stats.spaces):  # nothing is driven over
+        return _table([title, "Landings"], [row[:2] for row in rows])
     return _table([title, "Visits", "Stops"], rows)
 
 

@@ -137,6 +137,11 @@ def test_validate_knows_each_kind_of_file_and_reports_them_all(user):
     assert "own.yaml: ok, a board for monza" in done.stdout
     assert "bad.yaml:4: " in done.stderr
     assert "worse.yaml" in done.stderr
+    assert "add --rules rules.yaml" in user.run("solve", "--board", "own.yaml", status=2).stderr
+    assert (
+        user.run("board", "show", "rules.yaml").stdout
+        == user.run("board", "show", "own.yaml").stdout
+    )
 
 
 def test_solve(user):

@@ -8,7 +8,7 @@ from tests.user import unruly
     [
         (("no-flush",), "handshake", "flush"),
         (("say", r"hi\n"), "games in one process", "nothing else"),
-        (("raise", "--turn", 12), "games in one process", "Keep reading"),
+        (("raise", "--turn", 12), "games in one process", "error in its stderr"),
         (("only", "give"), "rolling-raceway", "index into `legal`"),
         (("only", "turbo"), "monza-pro", "index into `legal`"),
         (("strict", "type"), "unknown message type", '{"id":N}'),

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from tests.user import bots, need, need_sandbox
+from tests.user import ROOT, bots, need, need_sandbox
 
 TOOLS = {
     "python": ["python3"],
@@ -46,3 +48,16 @@ def test_a_starter_overwrites_nothing(user):
     user.run("bot", "new", "python", "mine", status=2)
     assert notes.read_text() == "my work"
     assert "'python'" in user.run("bot", "new", "pyhton", "other", status=2).stderr
+
+
+def test_the_manuals_first_gain_is_one(user):
+    snippet = re.search(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)[1]
+    user.run("bot", "new", "python", "mybot")
+    user.run("submit", "mybot")
+    rules = ("--rules", "rolling-raceway", "--seed", 1)
+    unchanged = user.run("compare", "mybot", "mybot@1", *rules, "--max-deals", 1, status=4)
+    assert "the same bot; a folder is named ./mybot" in unchanged.stderr
+
+    source, last_line = user.folder / "mybot/bot.py", "    return random.randrange"
+    source.write_text(source.read_text().replace(last_line, snippet + last_line))
+    assert "mybot is stronger" in user.run("compare", "./mybot", "mybot@1", *rules).stdout

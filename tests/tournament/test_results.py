@@ -166,6 +166,8 @@ def test_stats_agree_with_the_games(user):
         share([s] * 240) for s in range(3)
     ]
     assert stats["wins_by_turn_order"][0]["win_share"] == share(starters)
+    errors = [seat["error"] for seat in stats["wins_by_seat"]]
+    assert rated(user, "r.db")["seat_errors"] == pytest.approx(errors, abs=2e-6)
     assert stats["rounds"]["longest"] == max(game["rounds"] for game in games)
     on_attack = sum(space["stops"] for space in stats["spaces"] if "attack" in space["label"])
     assert 0 < stats["cards"]["attack drawn"] <= on_attack + 1e-3
@@ -195,3 +197,13 @@ def test_a_row_that_makes_no_sense_is_damage(user, edit):
         db.execute(f"UPDATE games SET {edit}")
     for command in ("leaderboard", "stats"):
         assert "damaged" in user.run(command, "r.db", status=2).stderr
+
+
+def test_excluding_a_bot_is_as_if_it_had_never_entered(user):
+    flags = ("--seed", 1, "--deals", 5, "--out")
+    user.run("tournament", *PAIR, "--bot", "cheat=greedy", *flags, "all.db")
+    user.run("tournament", *PAIR, *flags, "pair.db")
+    user.write("all.jsonl", user.run("games", "all.db").stdout)
+    for results in ("all.db", "all.jsonl"):
+        assert rated(user, results, "--exclude", "cheat") == rated(user, "pair.db")
+    assert "'cheat'" in user.run("leaderboard", "all.db", "--exclude", "chet", status=2).stderr

@@ -139,3 +139,9 @@ def test_bots_that_leave_a_sample_take_no_seats_and_may_return(user):
         user.run("tournament", *bots(*field), *flags, "--deals", 10)
         assert len(user.games("r.db", "--bot", "c")) == 20
         assert user.stored() == 2 * (2 + 9 * 3)
+
+
+def test_games_of_another_schedule_are_not_counted_as_progress(user):
+    command = ("tournament", *bots(*["random"] * 4), "--deals", 3, "--out", "r.db")
+    user.run(*command)
+    assert "; 12 are already stored" in user.run(*command, "--schedule", "sample").stderr

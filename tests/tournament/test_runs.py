@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.user import PYTHON_STARTER, ROOT, bots, wait_until
+from tests.user import PYTHON_STARTER, ROOT, bots, unruly, wait_until
 
 
 def test_workers_and_hash_seeds_change_no_byte_and_play_repeats_any_game(user):
@@ -123,3 +123,9 @@ def test_the_example_tournaments(user, name):
     )
     assert leaderboard["deals"] == 2
     assert not any(row["faults"] for row in leaderboard["standings"])
+
+
+def test_a_first_fault_is_told_while_the_run_goes_on(user):
+    running = user.start("tournament", *bots(unruly("only", "move"), "greedy"), "--deals", 10**7)
+    assert any("raceway bot debug" in line for line in running.stderr)
+    assert running.poll() is None

@@ -9,7 +9,7 @@ from raceway_cli.tournament.merging import read_standings
 from raceway_cli.views.leaderboard import render
 from tests.user import strict_json
 
-HOSTILE = ["<script>x</script>", "=1+1", "a|b", "\x1b[2J\n", "50%_\\input{x}&", "007"]
+HOSTILE = ["<script>x</script>", "=1+1", "a|b", "\x1b[2J\n!", "50%_\\input{x}&", "007"]
 FORMATS = ["table", "markdown", "csv", "json", "latex", "html"]
 
 

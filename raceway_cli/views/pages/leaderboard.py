@@ -102,11 +102,11 @@ def _seats(board: Leaderboard) -> Markup:
                 class_="bar",
                 style=f"--share:{percent(share / full)};--even:{percent(even / full)}",
             ),
-            tag("b", percent(share)),
+            tag("b", percent(share), "" if error is None else tag("small", f" ±{percent(error)}")),
         )
-        for seat, share in enumerate(shares)
+        for seat, (share, error) in enumerate(zip(shares, board.seat_errors, strict=True))
     )
-    meaning = f"Each seat's share of the wins. The line is an even share, {percent(even)}."
+    meaning = f"Each seat's wins, with their 95% interval. The line is even, {percent(even)}."
     return section("Seat advantage", note(meaning), tag("ul", *bars), id="seats")
 
 

@@ -80,7 +80,10 @@ def test_the_heat_map_reads_by_row_and_faults_and_seats_are_told(visit):
     rows = [row.locator("td").all_inner_texts() for row in page.locator(".heat tbody tr").all()]
     assert sorted(rows[-1]) == ["", "", "", "0", "0"]
     assert page.inner_text("#faults tbody").split() == ["broken", "40", "40"]
-    shares = [f"{share:.1%}" for share in standings.leaderboard.seat_win_shares]
+    seats = zip(
+        standings.leaderboard.seat_win_shares, standings.leaderboard.seat_errors, strict=True
+    )
+    shares = [f"{share:.1%} ±{error:.1%}" for share, error in seats]
     assert page.locator("#seats b").all_inner_texts() == shares
     last = page.inner_text("#standings tbody tr:last-child")
     assert "sweep" in last
