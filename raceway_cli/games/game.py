@@ -76,16 +76,18 @@ class Game(ABC, Generic[S]):
         self._watch = watch
         self._race = self._run(max_rounds, absent)
         self.decision: Decision | None = None
-        self._play_on(self._race.send, None)
+        self._send = self._race.send
+        self._play_on(self._send, None)
 
     def play(self, index: int) -> None:
         """Make the legal move at `index`, and play on to the next decision."""
         decision = self.decision
         if decision is None:
             raise ValueError("the game is over")
-        if not 0 <= index < len(decision.legal):
-            raise ValueError(f"there is no move {index} among {len(decision.legal)} legal moves")
-        self._play_on(self._race.send, decision.legal[index])
+        legal = decision.legal
+        if not 0 <= index < len(legal):
+            raise ValueError(f"there is no move {index} among {len(legal)} legal moves")
+        self._play_on(self._send, legal[index])
 
     def forfeit(self) -> None:
         """The player who is being asked gives up."""
@@ -98,7 +100,7 @@ class Game(ABC, Generic[S]):
         try:
             decision = resume(answer)
             while len(decision.legal) == 1:
-                decision = self._race.send(decision.legal[0])
+                decision = self._send(decision.legal[0])
             self.decision = decision
         except StopIteration:
             self.decision = None

@@ -9,10 +9,13 @@ from contextlib import contextmanager
 from math import inf
 from typing import Any
 
+from msgspec.structs import astuple
+
 from raceway_cli.errors import BrokenBot
 from raceway_cli.games.game import Decision, Outcome
 from raceway_cli.games.setup import Setup
 from raceway_cli.players import wire
+from raceway_cli.players.clock import Clock
 from raceway_cli.players.player import BotFault, Player, Usage
 from raceway_cli.players.process import BotProcess, Tap
 from raceway_cli.players.sandbox import Program
@@ -46,8 +49,7 @@ class ExternalBot(Player):
         self.encode: Callable[[Any], bytes] = wire.encode
         self._id = 0
         self._queued = b""
-        self._move_ms = inf if limits.move_ms is None else limits.move_ms
-        self._bank_ms = 0.0
+        self._clock = Clock(limits)
         self._greeted = False
         self._failure: BotFault | None = None
 
@@ -78,41 +80,40 @@ class ExternalBot(Player):
         if not self._greeted and (failure := self.greet()):
             self._failure = None
             raise failure
-        self._bank_ms = self.limits.bank_ms or 0
+        self._clock.refill()
         self.tell(wire.Start(seat, seed))
         if len(self._queued) > _MAX_QUEUED:  # a bot may go many games without a decision
             assert self.process
             try:
-                self.process.exchange(self._queued, (self._move_ms + self._bank_ms) / 1000, False)
+                self.process.exchange(self._queued, self._clock.allowed, False)
             except BotFault as fault:
                 raise self._fail(fault) from None
             self._queued = b""
 
     def choose(self, decision: Decision) -> int:
-        time_ms = None if self._move_ms is inf else int(self._move_ms + self._bank_ms)
         self._id = id = self._id % wire.MAX_ID + 1
-        legal = wire.encoded_moves(decision.legal)
-        turn = wire.Turn(id, decision.seat, decision.kind, time_ms, decision.state, legal)
+        seat, kind, state, legal = astuple(decision)
+        turn = wire.Turn(id, seat, kind, self._clock.time_ms, state, wire.encoded_moves(legal))
         try:
             reply = self.ask(turn, id)
             self.info = None if reply.info is None else wire.read_info(reply.info)
-            return wire.read_move(reply.move, decision.legal)
+            return wire.read_move(reply.move, legal)
         except BotFault as fault:
             raise self._fail(fault) from None
 
     def ask(self, message: Any, id: int) -> wire.Reply:
         """Send a message with what is queued before it, and time the reply."""
-        process, usage = self.process, self.usage
+        process, usage, clock = self.process, self.usage, self._clock
         assert process
-        data, self._queued = b"%b%b\n" % (self._queued, self.encode(message)), b""
-        line = process.exchange(data, (self._move_ms + self._bank_ms) / 1000)
+        data, self._queued = self._queued + self.encode(message) + b"\n", b""
+        line = process.exchange(data, clock.allowed)
         elapsed = process.elapsed
         usage.answers += 1
         usage.thinking += elapsed
         if elapsed > usage.slowest:
             usage.slowest = elapsed
-        if elapsed * 1000 > self._move_ms:
-            self._bank_ms = max(0, self._bank_ms + self._move_ms - elapsed * 1000)
+        if elapsed > clock.free:
+            clock.charge(elapsed)
         return wire.read_reply(line, id)
 
     def end(self, outcome: Outcome, state: Any) -> None:

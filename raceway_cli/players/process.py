@@ -38,6 +38,7 @@ class BotProcess:
         self.group = Group(program, memory_mb)
         self.elapsed = 0.0
         """The seconds that the last exchange took."""
+        self._stdin, self._stdout = self.group.stdin, self.group.stdout
         self._sandboxed = program.sandbox is not None
         self._tap = tap
         self._output = b""
@@ -45,7 +46,7 @@ class BotProcess:
         self._deaf = self._mute = False
         self._exit_by: float | None = None
         self._poll = select.poll()
-        self._poll.register(self.group.stdout, select.POLLIN)
+        self._poll.register(self._stdout, select.POLLIN)
         self._poll.register(self.group.stderr, select.POLLIN)
 
     def exchange(self, data: bytes, allowed: float, answered: bool = True) -> bytes:
@@ -87,7 +88,7 @@ class BotProcess:
     def _write(self, data: bytes) -> bytes:
         """Write what the pipe takes, and return the rest."""
         try:
-            return data[os.write(self.group.stdin, data) :]
+            return data[os.write(self._stdin, data) :]
         except BlockingIOError:
             return data
         except BrokenPipeError:
@@ -95,29 +96,25 @@ class BotProcess:
             return b""
 
     def _write_more(self, unsent: bytes, wait_ms: float) -> bytes:
-        self._poll.register(self.group.stdin, select.POLLOUT)
+        self._poll.register(self._stdin, select.POLLOUT)
         self._read(wait_ms)
-        self._poll.unregister(self.group.stdin)
+        self._poll.unregister(self._stdin)
         return self._write(unsent)
 
     def _read(self, wait_ms: float) -> bool:
         """Take in what the bot has written, and say whether there was anything."""
-        group = self.group
         ready = self._poll.poll(wait_ms)
         for descriptor, _ in ready:
-            if descriptor == group.stdin:
-                continue
-            chunk = os.read(descriptor, _CHUNK)
-            if not chunk:
-                self._poll.unregister(descriptor)
-                self._mute |= descriptor == group.stdout
-            elif descriptor == group.stdout:
+            if descriptor == self._stdout and (chunk := os.read(descriptor, _CHUNK)):
                 self._output += chunk
-            else:
+            elif descriptor == self.group.stderr and (chunk := os.read(descriptor, _CHUNK)):
                 self._stderr = (self._stderr + chunk)[-STDERR_TAIL:]
                 if self._tap:
                     self._tap("!", chunk)
-        return bool(ready)
+            elif descriptor != self._stdin:  # that pipe has ended
+                self._poll.unregister(descriptor)
+                self._mute |= descriptor == self._stdout
+        return ready != []
 
     def _take_line(self) -> bytes:
         # Blank lines stay until a reply follows them, so that endless ones reach the limit.

@@ -13,7 +13,7 @@ from raceway_cli.games.game import Decision, Forfeit, Game, Observer, Play
 from raceway_cli.games.rolling_raceway import events
 from raceway_cli.games.rolling_raceway.rules import NO_EFFECT, Guard, SetEffect
 from raceway_cli.games.rolling_raceway.state import CardSet, Give, RacewayCar, RacewayState
-from raceway_cli.games.rolling_raceway.track import Landing, Track, gives
+from raceway_cli.games.rolling_raceway.track import NO_SET, Landing, Track, gives
 
 _NO_CARDS = SetEffect()
 
@@ -57,7 +57,8 @@ class RollingRaceway(Game[RacewayState]):
 
         targets = self._targets[seat]
         legal = self.track.sets(tuple(car.cards.values()), car.shield, targets)
-        cards = self._play(seat, (yield Decision(seat, "play", self.state, legal)))
+        move = yield Decision(seat, "play", self.state, legal)
+        cards = _NO_CARDS if move is NO_SET else self._play(seat, move)
 
         guard = None if cards.guard == "shield" else cards.guard
         added = cards.add or 0
@@ -83,8 +84,7 @@ class RollingRaceway(Game[RacewayState]):
 
     def _play(self, seat: int, move: CardSet) -> SetEffect:
         """Spend a set, and carry out what it does before the roll."""
-        if move.card is None:
-            return _NO_CARDS
+        assert move.card is not None
         car, effect = self.state.cars[seat], self.rules.cards[move.card][move.count - 1]
         car.cards[move.card] -= move.count
         if effect.guard == "shield":
@@ -112,18 +112,18 @@ class RollingRaceway(Game[RacewayState]):
     def _drive(self, seat: int, total: int, guard: Guard | None) -> Landing:
         car = self.state.cars[seat]
         landing = self.track.land(car.progress, total, guard, car.shield)
-        # A chain can be as long as the board, and only an observer sees its middle.
-        for cause, progress in landing.hops if self._watch else landing.hops[-1:]:
-            self._place(seat, progress, cause)
+        if self._watch:
+            for cause, progress in landing.hops:
+                self._place(seat, progress, cause)
+        car.progress, car.lap, car.square = landing.place
         if landing.spared_by:
             self._spare(seat, landing.spared_by)
         return landing
 
     def _place(self, seat: int, progress: int, cause: str) -> None:
-        car, squares = self.state.cars[seat], self.track.squares
-        start, car.progress = car.progress, progress
-        laps_done, car.square = divmod(progress, len(squares))
-        car.lap = laps_done + 1
+        car = self.state.cars[seat]
+        start = car.progress
+        car.progress, car.lap, car.square = self.track.place(progress)
         if self._watch:
             self._watch(events.Moved(seat, cause, start, progress, self._where(car)), self.state)
 

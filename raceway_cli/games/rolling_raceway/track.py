@@ -20,18 +20,24 @@ MAX_GIVES = 5000
 NO_SET = CardSet(None, 0, None)
 
 Cause = Literal["roll", "move", "reverse", "advance"]
+Place = tuple[int, int, int]
+"""A car's progress, lap and square."""
 
 
 class Landing(Struct, frozen=True, gc=False):
     """Where one roll ends."""
 
-    progress: int
+    place: Place
     hops: tuple[tuple[Cause, int], ...]
     """Each move of the car on the way, with the progress after it."""
     effect: SquareEffect = NO_EFFECT
     """A `draw`, `rob` or `skip` that is still to be carried out."""
     spared_by: Guard | None = None
     """What stopped a negative square. `reverse` earns another roll; a `shield` is used up."""
+
+    @property
+    def progress(self) -> int:
+        return self.place[0]
 
 
 class Track:
@@ -47,6 +53,10 @@ class Track:
         most_sets = 1 + 3 * len(rules.cards) * rules.players.max
         self.sets = lru_cache(1_000_000 // most_sets)(self._sets)
 
+    def place(self, progress: int) -> Place:
+        laps_done, square = divmod(progress, len(self.squares))
+        return progress, laps_done + 1, square
+
     def _land(self, progress: int, total: int, guard: Guard | None, shield: bool) -> Landing:
         hops: list[tuple[Cause, int]] = []
         acted = set()
@@ -57,20 +67,20 @@ class Track:
             index = progress % len(self.squares)
             acts = cause == "roll" or (cause != "advance" and self.rules.chain)
             if not acts or progress == start or progress >= self.goal or index in acted:
-                return Landing(progress, tuple(hops))
+                return Landing(self.place(progress), tuple(hops))
             acted.add(index)
 
             effect = self.squares[index].effect
             if effect.move and effect.move < 0 and guard == "reverse":
                 cause, total = "reverse", -effect.move
             elif effect.negative and (guard or shield):
-                return Landing(progress, tuple(hops), spared_by=guard or "shield")
+                return Landing(self.place(progress), tuple(hops), spared_by=guard or "shield")
             elif effect.move:
                 cause, total = "move", effect.move
             elif effect.advance:
                 cause, total = "advance", self._distance(index, effect.advance)
             else:
-                return Landing(progress, tuple(hops), effect)
+                return Landing(self.place(progress), tuple(hops), effect)
 
     def _moved(self, progress: int, distance: int) -> int:
         if self.rules.finish == "stay" and progress + distance > self.goal:
