@@ -24,7 +24,8 @@ def test_so_does_a_fault_in_a_tournament_with_args_and_env(user):
     command = printed_command(user.run("tournament", "contest/cup.yaml", "--out", "r.db").stderr)
     assert "MODE=a b" in command
     assert "`illegal` fault" in user.shell(command).stderr
-    assert printed_command(user.run("replay", "r.db", "--game", "1:ada,greedy").stderr) == command
+    game = re.search(r"--game (\S+)", command)[1]  # either worker may report first
+    assert printed_command(user.run("replay", "r.db", "--game", game).stderr) == command
 
 
 def test_the_input_is_exactly_what_the_bot_was_sent(user):
