@@ -1,6 +1,9 @@
 """The errors that a user can meet. A bot's fault is not among them: that is a result."""
 
-from collections.abc import Iterable
+from typing import Literal
+
+Stage = Literal["unreadable", "build", "start"]
+"""How far a broken bot got: its files could not be read, it was not built, or it did not start."""
 
 
 class RacewayError(Exception):
@@ -15,32 +18,30 @@ class BadInput(RacewayError):
     exit_code = 2
 
 
+class DamagedFile(BadInput):
+    """A file that raceway wrote is no longer as it was written. No bot is to blame for that."""
+
+
+class BadRecord(BadInput):
+    """A record's moves do not lead to its outcome."""
+
+
 class BrokenBot(RacewayError):
-    """A bot could not be built or started at all."""
+    """A bot could not be built or started at all. Installing its packages is part of `build`."""
+
+    def __init__(self, message: str = "", stage: Stage = "build") -> None:
+        super().__init__(message)
+        self.stage = stage
 
 
 class MachineError(RacewayError):
     """The machine failed us: a full disk, a missing program, a lost cluster."""
 
 
-def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The valid name that `word` most resembles, if any is close."""
-    import difflib
-
-    matches = difflib.get_close_matches(word[:100].lower(), list(choices), n=1, cutoff=cutoff)
-    return matches[0] if matches else None
-
-
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest valid one, or the choices."""
-    names = list(choices)
-    if match := nearest(word, names):
-        return f"did you mean {match!r}?"
-    if not names:
-        return "there are none"
-    return "choose from " + ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
-
-
-def quoted(text: str, limit: int = 80) -> str:
-    """Someone else's text, made short and harmless for a message."""
-    return repr(text if len(text) <= limit else text[:limit] + "…")
+def refuse_newer_format(path: object, kind: str, found: int, newest: int) -> None:
+    """Raise BadInput if a stored file of that kind is in a later format than we know."""
+    if found > newest:
+        raise BadInput(
+            f"{path}: {kind} format {found} is newer than this raceway reads "
+            f"(format {newest}); upgrade raceway"
+        )

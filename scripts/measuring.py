@@ -9,14 +9,14 @@ from typing import NamedTuple
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so that CPU time is one core's
 
 from raceway_cli.analysis.luck import LuckMeter
-from raceway_cli.games.loading import load_rules
-from raceway_cli.players.builtin.registry import make_builtin
+from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.outcome import win_shares
+from raceway_cli.players.builtin import make_builtin
+from raceway_cli.players.referee import play_game
 from raceway_cli.ratings.leaderboard import Standing
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.rate import rate
-from raceway_cli.ratings.shares import win_shares
-from raceway_cli.referee.referee import play_game
-from raceway_cli.tournament.schedule import deal_seed, seatings
+from raceway_cli.results.deals import deal_seed, seatings
 
 CANDIDATE = "candidate"
 

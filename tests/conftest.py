@@ -2,7 +2,10 @@ import os
 
 import pytest
 
-from tests.user import User
+from tests.user import WINDOWS, User
+
+pytest_plugins = ["tests.windows"] if WINDOWS else []
+collect_ignore = [] if WINDOWS else ["system/test_windows.py"]
 
 
 @pytest.fixture

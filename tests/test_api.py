@@ -22,7 +22,8 @@ def test_stepping_a_game_agrees_with_play():
     game = setup.new_game(2, "42")
     while game.decision:
         game.play(0)
-    assert game.outcome == raceway.play(setup, ["greedy", lambda decision: 0], seed=42).outcome
+    bots = {"greedy": "greedy", "first": lambda decision: 0}
+    assert game.outcome == raceway.play(setup, bots, seed=42).outcome
 
 
 def test_a_decision_outlives_its_game():
@@ -31,6 +32,7 @@ def test_a_decision_outlives_its_game():
     assert len(decision.state.dice) == 6
 
 
+@pytest.mark.filterwarnings("ignore:another function has played")
 def test_a_function_that_plays_no_legal_move_forfeits():
     record = raceway.play(raceway.load_rules(), [lambda decision: 999, "random"], seed=42)
     assert (record.bots, record.faults[0].kind) == (("lambda", "random"), "illegal")

@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
-from tests.user import ROOT, need
+from tests.user import ROOT, UNRULY, need
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -42,21 +44,31 @@ def test_the_readmes_commands_run_in_a_fresh_clone(user, clone):
     assert lines[0].startswith("scripts/run tournament tournaments/demo.yaml")
     user.write("readme.sh", "\n".join(lines))
     printed = succeed(user, "cd clone && bash -e ../readme.sh")
+    assert "(compiled)" in succeed(user, "clone/scripts/run --version")
     assert re.search(r"\d +starter .* 0\n", printed)
     assert re.search(r"\d +mybot .* 0\n", printed)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git URL"])
+@pytest.mark.parametrize("source", ["wheel", "git URL, with no compiler"])
 def test_an_installed_copy_works_outside_the_checkout(user, clone, source):
     succeed(user, f"{sys.executable} -m venv --without-pip env")
     pip = f"{sys.executable} -m pip --quiet"
     if source == "wheel":
         succeed(user, f"{pip} wheel --no-deps --wheel-dir dist ./clone")
+    else:
+        user.env["CC"] = "no-such-compiler"
     package = "dist/*.whl" if source == "wheel" else f"git+file://{clone}"
     succeed(user, f"{pip} --python env/bin/python install --no-compile {package}")
+    succeed(user, f"{pip} --python env/bin/python install clone/docs/examples/raceway-pig")
     shutil.rmtree(clone)
 
     raceway = "env/bin/raceway"
+    assert ("(compiled)" if source == "wheel" else "(interpreted") in succeed(
+        user, f"{raceway} --version"
+    )
+    user.write("first.py", UNRULY.read_text())
+    pig = "--rules pig --bot first.py --bot greedy --workers 2 --deals 20 --set max_rounds=30"
+    assert re.search(r"2 +first .* 40 +0\n", succeed(user, f"{raceway} tournament {pig}"))
     assert "Round 1" in succeed(user, f"{raceway} play --replay game.json")
     assert "200 games" in succeed(user, f"{raceway} tournament --bot greedy --bot random")
     succeed(user, f"{raceway} bot new python mine && {raceway} play mine greedy")

@@ -36,7 +36,7 @@ def test_an_example_points_to_a_schema_and_satisfies_it(path):
 
 @pytest.mark.parametrize(("folder", "name"), [("rules", "rules"), ("boards", "board")])
 def test_the_builtins(folder, name):
-    paths = list((ROOT / "raceway_cli/games/builtin" / folder).glob("*.yaml"))
+    paths = list(ROOT.glob(f"raceway_cli/games/*/builtin/{folder}/*.yaml"))
     assert len(paths) == 3
     for path in paths:
         validator(name).validate(yaml.safe_load(path.read_text()))
@@ -66,6 +66,7 @@ def test_real_messages_and_replies(user, rules):
         )
 
 
+@pytest.mark.slow
 def test_real_output(user):
     field = bots(unruly("raise", "--turn", 9), "random")
     user.run("tournament", *field, "--deals", 3, "--out", "r.db")
@@ -78,7 +79,9 @@ def test_real_output(user):
             "leaderboard", "r.db", "--format=json", "--times", "--head-to-head"
         ),
         "compare": user.json("compare", "greedy", "random", "--json", "--raw"),
+        "tune": user.json("tune", unruly(), "--param", "a=1:2", "--deals", 1, "--raw", "--json"),
         "stats": user.json("stats", "r.db", "--json"),
+        "sweep": user.json("sweep", "--vary=dice=5,6", "--deals=3", "--format=json"),
         "solve": user.json("solve", "--json"),
         "analyze": user.json("analyze", "game.json", "--json"),
         "check": user.json("bot", "check", unruly(), "--json"),

@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -11,15 +12,32 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from raceway_cli.errors import MachineError
-from raceway_cli.players.sandbox import require_sandbox
+from raceway_cli.system.sandbox import require_sandbox
 
 ROOT = Path(__file__).resolve().parents[1]
-UNRULY = ROOT / "tests/bots/unruly.py"
+UNRULY = ROOT / "tests/programs/unruly.py"
 PYTHON_STARTER = str(ROOT / "bots/python")
+WINDOWS = sys.platform == "win32"
 RACEWAY = [str(Path(sys.executable).with_name("raceway"))]
+if WINDOWS:
+    RACEWAY = [sys.executable, "-P", "-m", "raceway_cli"]  # scripts/wine installs no launcher
+KILLED = 9 if WINDOWS else -9
+"""The status of a process that `kill` has ended."""
+
+# Windows sends Ctrl-C to a whole console, and only from a process that is attached to it.
+PRESS_CTRL_C = """
+import ctypes, sys
+
+kernel32 = ctypes.windll.kernel32
+kernel32.FreeConsole()
+assert kernel32.AttachConsole(int(sys.argv[1]))
+kernel32.SetConsoleCtrlHandler(None, True)
+assert kernel32.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 
 def unruly(*flags, name="unruly"):
@@ -53,6 +71,31 @@ def wait_until(condition, patience=60):
     return result
 
 
+def press_ctrl_c(pid):
+    """Press it at the terminal of a command from `User.start`."""
+    if WINDOWS:
+        subprocess.run([sys.executable, "-S", "-c", PRESS_CTRL_C, str(pid)], check=True)
+    else:
+        os.killpg(pid, signal.SIGINT)
+
+
+def kill(pid):
+    """End a process and give it no chance to tidy up."""
+    os.kill(pid, abs(KILLED))
+
+
+def kill_with_workers(pid):
+    """Kill a command from `User.start` together with its workers."""
+    if not WINDOWS:
+        os.killpg(pid, signal.SIGKILL)
+        return
+    workers = psutil.Process(pid).children()
+    kill(pid)
+    for worker in workers:
+        with suppress(psutil.Error):
+            worker.kill()
+
+
 def strict_json(text):
     def refuse(constant):
         raise AssertionError(f"{constant} is not JSON")
@@ -79,6 +122,12 @@ class User:
             path.chmod(0o755)
         return path
 
+    def script(self, name, *lines):
+        """A script for this system's shell. Returns the name of its file."""
+        if WINDOWS:
+            return self.write(f"{name}.bat", "".join(f"@{line}\r\n" for line in lines)).name
+        return self.write(f"{name}.sh", "".join(f"{line}\n" for line in lines)).name
+
     def unruly_folder(self, name, *flags, more=""):
         """The misbehaving bot in a folder of its own, which can be copied."""
         self.write(f"{name}/bot.py", UNRULY.read_text())
@@ -92,16 +141,16 @@ class User:
             cwd=self.folder,
             env=self.env | (env or {}),
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             timeout=240,
             **options,
         )
         assert done.returncode == status, done.stdout + done.stderr
-        assert "raceway_cli/" not in done.stderr, done.stderr  # a traceback of ours
+        assert f"raceway_cli{os.sep}" not in done.stderr, done.stderr  # a traceback of ours
         return done
 
     def shell(self, command):
-        options = {"cwd": self.folder, "env": self.env, "capture_output": True, "text": True}
+        options = {"cwd": self.folder, "env": self.env, "capture_output": True, "encoding": "utf-8"}
         return subprocess.run(command, shell=True, timeout=240, **options)
 
     def json(self, *words, **options):
@@ -120,8 +169,10 @@ class User:
         process = subprocess.Popen(
             [*program, *map(str, words)],
             cwd=self.folder,
-            text=True,
+            encoding="utf-8",
+            # A terminal of its own, so that Ctrl-C reaches nothing else.
             start_new_session=True,
+            creationflags=subprocess.CREATE_NO_WINDOW if WINDOWS else 0,
             **pipes,
         )
         self.started.append(process)
@@ -129,21 +180,19 @@ class User:
 
     def stored(self, results="r.db", figure="count(*)"):
         """How many games are on disk, in complete deals or not."""
-        uri = f"file:{self.folder / results}?mode=ro"
+        uri = f"{(self.folder / results).as_uri()}?mode=ro"
         with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as db:
             return db.execute(f"SELECT {figure} FROM games").fetchone()[0]
         return 0
 
     def processes(self, containing=""):
         """The ids of the live processes that this user's commands started."""
-        if not Path("/proc/self/environ").exists():
-            pytest.skip("finding processes needs /proc")
         found = []
-        for path in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                ours = f"TEST_FAMILY={self.folder}\0".encode() in (path / "environ").read_bytes()
-                if ours and containing.encode() in (path / "cmdline").read_bytes():
-                    found.append(int(path.name))
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                ours = process.environ().get("TEST_FAMILY") == str(self.folder)
+                if ours and containing in " ".join(process.cmdline()):
+                    found.append(process.pid)
         return found
 
     def end_processes(self):

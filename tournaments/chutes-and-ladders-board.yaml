@@ -2,6 +2,7 @@
 # Ten squares a row. The first is the start, off the printed board, and the goal is 100.
 game: rolling-raceway
 name: chutes-and-ladders
+count_from: 0
 squares: [
   blank, {move: 37}, blank, blank, {move: 10}, blank, blank, blank, blank, {move: 22},
   blank, blank, blank, blank, blank, blank, {move: -10}, blank, blank, blank,

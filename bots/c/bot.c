@@ -1,8 +1,7 @@
 // A starter bot for Monza and Rolling Raceway. Its strategy is `choose`: edit that.
-#define _POSIX_C_SOURCE 200809L // for getline
-
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "json.h"
 
@@ -31,11 +30,28 @@ static int choose(const Json *turn, const Json *hello) {
     return rand() % legal->count; // Rolling Raceway's "play" and "give".
 }
 
+// Reads a line of any length, as getline would if Windows had it. False at the end of the input.
+static bool read_line(char **line, size_t *capacity) {
+    size_t length = 0;
+    do {
+        if (*capacity - length < 2) {
+            *capacity = 2 * *capacity + 4096;
+            *line = realloc(*line, *capacity);
+            if (!*line)
+                abort();
+        }
+        if (!fgets(*line + length, (int)(*capacity - length), stdin))
+            return length > 0;
+        length += strlen(*line + length);
+    } while (length == 0 || (*line)[length - 1] != '\n');
+    return true;
+}
+
 int main(void) {
     Json *hello = NULL;
     char *line = NULL;
     size_t capacity = 0;
-    while (getline(&line, &capacity, stdin) != -1) {
+    while (read_line(&line, &capacity)) {
         Json *message = json_parse(line);
         const Json *type = json_get(message, "type");
         int id = json_int(message, "id"); // 0 if no reply is due.

@@ -1,3 +1,3 @@
 module bot
 
-go 1.19
+go 1.18

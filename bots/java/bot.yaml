@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../schemas/bot.json
+# Needs JDK 10 or later.
 build: [javac, -encoding, UTF-8, -cp, ".", Bot.java, Json.java]
 run:
   - java

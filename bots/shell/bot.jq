@@ -37,7 +37,8 @@ def remember($message):
 def reply($memory):
   if .type == "turn" then {id, move: choose($memory.hello; $memory.random)} else {id} end;
 
-foreach inputs as $message (
+# `.` is the first message, or null if jq was given --null-input.
+foreach (values, inputs) as $message (
   {hello: null, random: 1};
   remember($message);
   . as $memory | $message | select(has("id")) | reply($memory)

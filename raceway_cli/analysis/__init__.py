@@ -1,1 +1,1 @@
-"""Exact solutions, the worth of a position, and luck."""
+"""Winning chances, exact solutions, luck, reviews and learning, for any game."""

@@ -4,7 +4,6 @@ A file is a checksum followed by numpy's archive of plain arrays. It is written 
 that makes other processes wait for it. Whatever goes wrong on disk costs time and nothing else.
 """
 
-import fcntl
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
@@ -16,10 +15,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from raceway_cli.analysis.judge import Unsolved
+from raceway_cli.analysis.evaluator import Unsolved
+from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import RacewayError
-from raceway_cli.files.text import write_whole
-from raceway_cli.games.setup import Setup
+from raceway_cli.system.files import write_whole
+from raceway_cli.system.locks import locked
 
 TABLES_VERSION = 3
 """Raise it when any table's content or shape changes."""
@@ -53,7 +53,7 @@ def cached(name: str, setup: Setup, folder: Path | None, build: Callable[[], Tab
             return _attempt(build)
         if tables := _read(folder / file):
             return tables
-        with _locked(folder / f"{file}.lock"):
+        with _locked_if_possible(folder / f"{file}.lock"):
             return _read(folder / file) or _write(folder / file, _attempt(build))
 
     tables = remembered((file, folder), fetch)
@@ -70,11 +70,10 @@ def _attempt(build: Callable[[], Tables]) -> Tables:
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def _locked_if_possible(path: Path) -> Iterator[None]:
     with ExitStack() as stack:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            fcntl.flock(stack.enter_context(path.open("a")), fcntl.LOCK_EX)
+        with suppress(OSError, RacewayError):
+            stack.enter_context(locked(path))
         yield
 
 

@@ -3,70 +3,81 @@
 from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
 from pathlib import Path
-from typing import Any
 
-from raceway_cli.analysis.judge import first_best
-from raceway_cli.analysis.judges import best_judge
-from raceway_cli.analysis.luck import DIGITS, total_luck
-from raceway_cli.analysis.results import BotReview, GameReview, Mistake, TurnChances, WorstDecision
-from raceway_cli.games.events import Event, TurnBegan
-from raceway_cli.games.record import Record
-from raceway_cli.games.setup import Setup
+from raceway_cli.analysis.choosing import best_evaluator
+from raceway_cli.analysis.decisions import decision_line, with_values
+from raceway_cli.analysis.evaluator import first_best, rounded, sum_by_seat
+from raceway_cli.analysis.learning.weights import Weights
+from raceway_cli.analysis.reports import BotReview, GameReview, Mistake, TurnChances, WorstDecision
+from raceway_cli.engine.events import Event, TurnBegan
+from raceway_cli.engine.position import Position
+from raceway_cli.engine.record import Record
+from raceway_cli.engine.setup import Setup
 
 # The least cost that makes a move a mistake. An estimate cannot be trusted with finer ones.
 EXACT_MISTAKE = 0.001
 ESTIMATED_MISTAKE = 0.005
+WORST = 10  # decisions that are singled out
 
 
 class Reviewer:
     """Reviews games of one set-up and seat count. `exact` says whether it has a solution."""
 
-    def __init__(self, setup: Setup, players: int, cache: Path | None) -> None:
-        self._judge = best_judge(setup, players, cache)
-        self.exact = self._judge.exact
+    def __init__(
+        self, setup: Setup, players: int, cache: Path | None, weights: Weights | None = None
+    ) -> None:
+        self._evaluator = best_evaluator(setup, players, cache, weights)
+        self.exact = self._evaluator.exact
 
-    def review(self, record: Record) -> GameReview:
-        """Raises BadRecord."""
-        judge, players = self._judge, len(record.bots)
+    def review(self, record: Record, game: str | None = None) -> GameReview:
+        """Go over one game, whose id is `game`. Raises BadRecord."""
+        evaluator, players = self._evaluator, len(record.bots)
         began: list[tuple[int, int, list[float]]] = []
         rolls: list[list[Sequence[float]]] = [[]]  # before the first turn, and then by turn
 
-        def watch(event: Event, state: Any) -> None:
+        def watch(event: Event, position: Position) -> None:
             if isinstance(event, TurnBegan):
-                chances = [_tidy(min(max(chance, 0), 1)) for chance in judge.chances(state)]
-                began.append((state.round, event.seat, chances))
+                chances = [rounded(min(max(c, 0), 1)) for c in evaluator.turn_chances(position)]
+                began.append((position.round, event.seat, chances))
                 rolls.append([])
-            elif luck := judge.luck(event, state):
-                rolls[-1].append(luck)
 
         given_away, decisions, mistakes = [0.0] * players, [0] * players, []
-        for number, (decision, move) in enumerate(record.replay(watch)):
+        number = -1  # of the decision, among the record's moves
+        for position, dice, move in record.follow(record.opening(watch)):
+            if not position.choices:
+                if luck := evaluator.luck(position, dice):
+                    rolls[-1].append(luck)
+                continue
+            number += 1
             if move is None:
                 continue
-            seat, worths = decision.seat, judge.worths(decision)
-            best = first_best(worths)
-            cost = _tidy(max(worths[best] - worths[move], 0))
+            seat, values = position.seat, evaluator.move_values(position)
+            best = first_best(values)
+            cost = rounded(max(values[best] - values[move], 0))
             given_away[seat] += cost
             decisions[seat] += 1
             if cost >= (EXACT_MISTAKE if self.exact else ESTIMATED_MISTAKE):
-                moves = (
-                    record.setup.describe(decision.legal[i], record.bots) for i in (move, best)
+                played, better = (
+                    record.setup.describe(position.legal[i], record.bots) for i in (move, best)
                 )
-                when = number, len(began) - 1, decision.state.round
-                mistakes.append(Mistake(*when, seat, decision.kind, next(moves), next(moves), cost))
+                when = number, len(began) - 1, position.round
+                line = decision_line(record, game, position, move, decisions[seat] - 1)
+                line = with_values(line, values, self.exact)
+                mistakes.append(Mistake(*when, seat, position.kind, played, better, cost, line))
 
         return GameReview(
             exact=self.exact,
             bots=record.bots,
             turns=[
-                TurnChances(*turn, list(total_luck(luck, players)))
+                TurnChances(*turn, _total(luck, players))
                 for turn, luck in zip(began, rolls[1:], strict=True)
             ],
-            final=_win_shares(record),
-            luck=list(total_luck([luck for turn in rolls for luck in turn], players)),
-            given_away=list(map(_tidy, given_away)),
+            final=list(record.win_shares()),
+            luck=_total([luck for turn in rolls for luck in turn], players),
+            given_away=list(map(rounded, given_away)),
             decisions=decisions,
             mistakes=mistakes,
+            weights=evaluator.weights,
         )
 
 
@@ -74,40 +85,36 @@ def review_bot(
     name: str,
     reviews: Iterable[tuple[str, GameReview]],
     command: Callable[[str], str],
-    worst: int = 10,
+    worst: int = WORST,
 ) -> BotReview:
     """One bot over many games, which come with their ids. `command` says how to show an id."""
-    exact, games, decisions = True, 0, 0
+    exact, weights, games, decisions = True, None, 0, 0
     won = luck = given_away = 0.0
-    dearest: list[tuple[str, Mistake]] = []
+    costliest: list[tuple[str, Mistake]] = []
     for game, review in reviews:
         for seat in (seat for seat, bot in enumerate(review.bots) if bot == name):
             exact &= review.exact
+            weights = review.weights
             games += 1
             decisions += review.decisions[seat]
             won += review.final[seat]
             luck += review.luck[seat]
             given_away += review.given_away[seat]
-            dearest += [(game, mistake) for mistake in review.mistakes if mistake.seat == seat]
-            dearest = nlargest(worst, dearest, key=lambda entry: entry[1].cost)
+            costliest += [(game, mistake) for mistake in review.mistakes if mistake.seat == seat]
+            costliest = nlargest(worst, costliest, key=lambda entry: entry[1].cost)
     return BotReview(
         bot=name,
         exact=exact,
         games=games,
         decisions=decisions,
-        win_share=_tidy(won / max(games, 1)),
-        luck_per_game=_tidy(luck / max(games, 1)),
-        given_away_per_game=_tidy(given_away / max(games, 1)),
-        given_away_per_decision=_tidy(given_away / max(decisions, 1)),
-        worst=[WorstDecision(game, command(game), mistake) for game, mistake in dearest],
+        win_share=rounded(won / max(games, 1)),
+        luck_per_game=rounded(luck / max(games, 1)),
+        given_away_per_game=rounded(given_away / max(games, 1)),
+        given_away_per_decision=rounded(given_away / max(decisions, 1)),
+        worst=[WorstDecision(game, command(game), mistake) for game, mistake in costliest],
+        weights=weights,
     )
 
 
-def _win_shares(record: Record) -> list[float]:
-    forfeits = {fault.seat for fault in record.faults}
-    won = [rank == 1 and seat not in forfeits for seat, rank in enumerate(record.outcome.ranks)]
-    return [each / max(sum(won), 1) for each in won]
-
-
-def _tidy(value: float) -> float:
-    return round(value, DIGITS) + 0.0
+def _total(lucks: list[Sequence[float]], players: int) -> list[float]:
+    return list(map(rounded, sum_by_seat(lucks, players)))

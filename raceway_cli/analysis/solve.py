@@ -4,53 +4,50 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from raceway_cli.analysis.judge import Unsolved
-from raceway_cli.analysis.judges import exact_judge
-from raceway_cli.analysis.monza.solver import solve_alone
-from raceway_cli.analysis.results import Solution
-from raceway_cli.analysis.rolling_raceway.exact import SolvedRaceway
-from raceway_cli.games.monza.setup import MonzaSetup
-from raceway_cli.games.monza.state import MonzaCar, MonzaState
-from raceway_cli.games.rolling_raceway.setup import RacewaySetup
-from raceway_cli.games.setup import Setup
+from raceway_cli.analysis.choosing import solver_of
+from raceway_cli.analysis.evaluator import Solver, Unsolved, rounded
+from raceway_cli.analysis.reports import Solution
+from raceway_cli.engine.setup import Setup
 
-DIGITS = 9
 T = TypeVar("T")
 
 
 def solve(setup: Setup, players: int, cache: Path | None) -> Solution:
-    """`cache` is a folder to keep solutions in. Raises BadInput if the rules lack the seats."""
+    """Solve what can be, keeping tables in `cache`. Raises BadInput if the rules lack the seats."""
     if players != 1:  # a car alone is worth asking about under any rules
         setup.check_players(players)
     missing: dict[str, list[str]] = {}
 
-    def attempt(figure: str, work_out: Callable[[], T]) -> T | None:
+    def attempt(figure: str, work_out: Callable[[Solver], T]) -> T | None:
         try:
-            return work_out()
+            return work_out(solver_of(setup, cache))
         except Unsolved as why:
             missing.setdefault(str(why), []).append(figure)
             return None
 
-    turns = attempt("expected turns", lambda: _expected_turns(setup, cache))
-    chances = attempt("winning chances", lambda: _win_chance(setup, players, cache))
+    solo = attempt("expected turns", lambda solver: solver.solo_race())
+    chances = (
+        [1.0]
+        if players == 1
+        else attempt("winning chances", lambda solver: solver.opening_chances(players))
+    )
+    turns = attempt("percentiles", lambda solver: solver.race_length(1)) if solo else None
+    rounds = None
+    if chances and players > 1:
+        rounds = attempt("rounds", lambda solver: solver.race_length(players))
     sentences = [f"No exact {' or '.join(figures)}: {why}." for why, figures in missing.items()]
-    advice = "Play a tournament and run `raceway stats` on its results for measured figures."
-    return Solution(turns, chances, players, " ".join([*sentences, advice]) if missing else None)
+    advice = "For measured figures, run `raceway sweep`, or `raceway stats` on a tournament."
+    return Solution(
+        expected_turns=rounded(solo.expected_turns) if solo else None,
+        past_round_limit=_tidy_chance(solo.past_limit) if solo else None,
+        win_chance=list(map(rounded, chances)) if chances else None,
+        players=players,
+        unsolved=" ".join([*sentences, advice]) if missing else None,
+        turns=turns,
+        rounds=rounds,
+    )
 
 
-def _expected_turns(setup: Setup, cache: Path | None) -> float:
-    if isinstance(setup, RacewaySetup):
-        return round(SolvedRaceway(setup, cache).expected_turns(), DIGITS)
-    assert isinstance(setup, MonzaSetup)
-    return round(solve_alone(setup, cache).item(0), DIGITS)
-
-
-def _win_chance(setup: Setup, players: int, cache: Path | None) -> list[float]:
-    if players == 1:
-        return [1.0]
-    if isinstance(setup, RacewaySetup):
-        chances = SolvedRaceway(setup, cache).chances_at_start(players)
-    else:
-        opening = MonzaState(1, 0, (), 0, [MonzaCar(0, 0, (), 0)] * players)
-        chances = exact_judge(setup, players, cache).chances(opening)
-    return [round(chance, DIGITS) for chance in chances]
+def _tidy_chance(chance: float) -> float:
+    """A chance to three significant digits, or 0 if it is below what the solvers can tell."""
+    return float(f"{chance:.3g}") if chance > 1e-10 else 0.0

@@ -7,11 +7,11 @@ from typer import Argument, Option, Typer
 
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note, wants_color
-from raceway_cli.files.nodes import Node, Origin
-from raceway_cli.files.text import write_whole
-from raceway_cli.games.loading import builtin
-from raceway_cli.games.lone_board import load_board
-from raceway_cli.views.drawing.svg import board_svg
+from raceway_cli.config.nodes import Node, Origin
+from raceway_cli.engine.lone_board import load_board
+from raceway_cli.engine.registry import builtin
+from raceway_cli.system.files import write_whole
+from raceway_cli.views.drawing.sheet import board_svg
 from raceway_cli.views.terminal.board import draw_board
 
 board = Typer(rich_markup_mode=None, epilog="Example: raceway board show oval")

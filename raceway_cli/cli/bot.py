@@ -1,21 +1,23 @@
-import shlex
-import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Typer
 
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.seating import builtin_in
+from raceway_cli.bots.starters import LANGUAGES, write_starter
+from raceway_cli.bots.submissions import SubmissionStore
 from raceway_cli.cli import options
 from raceway_cli.cli.bot_check import check
 from raceway_cli.cli.bot_debug import debug
+from raceway_cli.cli.bot_test import test
 from raceway_cli.cli.output import print_json
-from raceway_cli.errors import BadInput, quoted, suggest
-from raceway_cli.files.words import printable
-from raceway_cli.league.home import Home
-from raceway_cli.league.register import Register
-from raceway_cli.league.starters import LANGUAGES, write_starter
-from raceway_cli.players.builtin.registry import BUILTINS
-from raceway_cli.players.serve import serve as serve_builtin
+from raceway_cli.errors import BadInput
+from raceway_cli.players.builtin import BUILTINS
+from raceway_cli.players.serve import serve_player
+from raceway_cli.system.shell import join_command
+from raceway_cli.text import printable, quoted, suggest
 
 bot = Typer(rich_markup_mode=None, epilog="Example: raceway bot new python mybot")
 
@@ -37,13 +39,14 @@ def new(
     """
     files = write_starter(language, folder)
     main = next(file for file in files if file.stem.lower() == "bot" and file.suffix != ".yaml")
-    where = shlex.quote(str(folder if folder.is_absolute() else f"./{folder}"))
+    where = join_command([str(folder if folder.is_absolute() else f"./{folder}")])
     print(f"Wrote {folder}/. Its strategy is `choose`, in {main}. Next:")
     print(f"  raceway bot check {where}")
     print(f"  raceway tournament --bot {where} --bot greedy --bot random")
 
 
 bot.command()(check)
+bot.command()(test)
 bot.command()(debug)
 
 
@@ -57,7 +60,7 @@ def list_bots(as_json: options.Json = False, home_dir: options.HomeDir = None) -
     """
     from tabulate import tabulate
 
-    submitted = Register(Home(home_dir)).listing()
+    submitted = SubmissionStore(Home(home_dir)).listing()
     if as_json:
         print_json({"submitted": submitted, "builtin": list(BUILTINS)})
         return
@@ -88,7 +91,7 @@ def remove(
     Example:
       raceway bot remove mybot
     """
-    Register(Home(home_dir)).remove(name)
+    SubmissionStore(Home(home_dir)).remove(name)
     print(f"Removed {name}.")
 
 
@@ -105,6 +108,4 @@ def serve(
     """
     if name not in BUILTINS:
         raise BadInput(f"no built-in bot {quoted(name)}; {suggest(name, BUILTINS)}")
-    for reply in serve_builtin(name, sys.stdin.buffer, Home(home_dir).cache):
-        sys.stdout.buffer.write(reply)
-        sys.stdout.buffer.flush()
+    serve_player(partial(builtin_in, Home(home_dir), name))

@@ -1,12 +1,12 @@
 from typer import Exit
 
+from raceway_cli.bots.check import check_bot, usual_setups
+from raceway_cli.bots.finding import find_bot
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.seating import program_of
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
-from raceway_cli.games.setup import Setup
-from raceway_cli.league.check import check_bot, usual_setups
-from raceway_cli.league.finding import find_bot
-from raceway_cli.league.home import Home
-from raceway_cli.league.seating import program_of
+from raceway_cli.engine.setup import Setup
 from raceway_cli.views.checks import check_text
 
 

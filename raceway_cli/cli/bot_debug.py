@@ -1,24 +1,28 @@
+from heapq import nlargest
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import structs
 from typer import Option
 
+from raceway_cli.bots.debug import bot_input, feed
+from raceway_cli.bots.finding import find_bot
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.seating import program_of
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note
 from raceway_cli.cli.records import read_record
 from raceway_cli.cli.telling import tap
-from raceway_cli.errors import BadInput, RacewayError, quoted
-from raceway_cli.files.text import write_whole
-from raceway_cli.files.words import printable
-from raceway_cli.games.record import Record
-from raceway_cli.league.debug import bot_input, feed
-from raceway_cli.league.finding import find_bot
-from raceway_cli.league.home import Home
-from raceway_cli.league.seating import program_of
+from raceway_cli.engine.record import Record
+from raceway_cli.errors import BadInput, RacewayError
 from raceway_cli.players.external import ExternalBot, running
-from raceway_cli.players.player import BotFault
+from raceway_cli.players.player import BotFault, advice_for
+from raceway_cli.players.transcript import SeatInGame
 from raceway_cli.players.wire import Limits
+from raceway_cli.results.reader import Results, open_results
+from raceway_cli.results.rows import Row
+from raceway_cli.system.files import write_whole
+from raceway_cli.text import counted, printable, quoted
 
 
 def debug(
@@ -28,31 +32,55 @@ def debug(
     seat: Annotated[
         int | None, Option("--seat", metavar="N", min=0, help="Default: the one with BOT's name.")
     ] = None,
+    earlier: Annotated[
+        int,
+        Option("--earlier", metavar="N", min=0, max=100_000, help="First feed N games before it."),
+    ] = 0,
     input_file: Annotated[
         Path | None, Option("--input", metavar="OUT", help="Only write the input to this file.")
     ] = None,
     wire: Annotated[bool, Option("--wire", help="Show the messages too.")] = False,
     args: Annotated[list[str] | None, Option("--arg", help="One more argument for BOT.")] = None,
     env: Annotated[list[str] | None, Option("--env", metavar="KEY=VALUE", help="For BOT.")] = None,
+    requirements: Annotated[
+        Path | None,
+        Option("--requirements", metavar="FILE", help="Those that the tournament gave to BOT."),
+    ] = None,
+    move_ms: options.MoveMs = None,
+    bank_ms: options.BankMs = None,
     memory_mb: options.MemoryMb = None,
     sandbox: options.Sandbox = False,
     home_dir: options.HomeDir = None,
 ) -> None:
     """Feed a bot the input of a recorded game.
 
-    The clock is off, and the bot's stderr is shown. Exits with 1 if the bot faults.
+    Each answer's time is shown against the clock, which does not stop the bot. Its stderr is
+    shown too. Exits with 1 if the bot faults.
 
     \b
     Examples:
-      raceway bot debug ./mybot cup.db --game 17:greedy,mybot
+      raceway bot debug ./mybot cup.db --game 17:greedy,mybot --earlier 20
       raceway bot debug ./mybot game.json --input in.jsonl
     """
     home, record = Home(home_dir), read_record(path, game)
-    found = structs.replace(find_bot(bot, home), args=tuple(args or ()), env=_variables(env or []))
+    found = find_bot(bot, home)
+    found = structs.replace(found, args=(*found.args, *(args or ())), env=_variables(env or []))
+    if requirements:
+        found = structs.replace(found, shared_requirements=str(requirements.absolute()))
     seat = _seat(record, found.name, seat)
+    games, played_under = [SeatInGame(record, seat)], Limits()
+    if game is not None:
+        with open_results(path) as results:
+            played_under = results.header.limits.live()
+            games[:0] = _earlier_games(results, game, record.bots[seat], earlier)
+    elif earlier:
+        raise BadInput(f"--earlier is for a results file, and {path} holds one game")
+    if len(games) <= earlier:
+        note(f"One process can have played only {counted(len(games) - 1, 'game')} before this.")
+    clock = options.limits_from(None, move_ms, bank_ms, None, False, played_under)
     limits = Limits(None, None, None, memory_mb)
     if input_file:
-        write_whole(input_file, bot_input(record, seat, limits))
+        write_whole(input_file, bot_input(games, limits))
         note(f"Wrote {input_file}. Give it to the bot as its standard input, under a debugger.")
         return
 
@@ -60,11 +88,47 @@ def debug(
     player = ExternalBot(program, record.setup, len(record.bots), limits, shown)
     try:
         with running([player]):
-            for line in feed(player, record, seat):
+            for line in feed(player, games, clock):
                 print(printable(line), flush=True)
     except BotFault as fault:
-        raise RacewayError(f"`{fault.kind}` fault of {found.name}: {fault.detail}") from None
+        told = f"`{fault.kind}` fault of {found.name}: {fault.detail}"
+        advice = advice_for(fault.stderr or fault.detail)  # a crash's detail quotes its last line
+        raise RacewayError(f"{told}\n{advice}" if advice else told) from None
     print(f"{found.name} answered every message.")
+
+
+def _earlier_games(results: Results, game: str, bot: str, most: int) -> list[SeatInGame]:
+    """The games that a process of the bot plays just before this one, back to its last fault.
+
+    A process keeps to one seating, and takes its deals table by table.
+    """
+    if not most:
+        return []
+    deal, _, bots = game.partition(":")
+    names = ",".join(sorted(bots.split(",")))
+
+    def place(row: Row) -> tuple[str, int]:
+        return row.names, row.deal
+
+    rows = (
+        row
+        for row in map(Row._make, results.scan())
+        if bot in row.names.split(",") and place(row) < (names, int(deal))
+        if _seating(row.bots) == _seating(bots)
+    )
+    games: list[SeatInGame] = []
+    for row in nlargest(most, rows, key=place):
+        record = row.record(results.setup, results.seeds)
+        seat = record.bots.index(bot)
+        if any(fault.seat == seat for fault in record.faults):
+            break
+        games.append(SeatInGame(record, seat))
+    return games[::-1]
+
+
+def _seating(bots: str) -> list[int]:
+    seated = bots.split(",")
+    return [sorted(seated).index(bot) for bot in seated]
 
 
 def _variables(settings: list[str]) -> dict[str, str]:

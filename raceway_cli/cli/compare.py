@@ -2,13 +2,15 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from raceway_cli.bots.finding import find_bot
+from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
-from raceway_cli.league.finding import find_bot
-from raceway_cli.league.home import Home
-from raceway_cli.tournament.compare import compare as run_comparison
-from raceway_cli.tournament.plan import MAX_DEALS, Plan
-from raceway_cli.tournament.runner import Venue
+from raceway_cli.ratings.sequential import Hypotheses
+from raceway_cli.tournament.comparing.compare import compare as run_comparison
+from raceway_cli.tournament.planning.file import MAX_DEALS
+from raceway_cli.tournament.planning.plan import Plan
+from raceway_cli.tournament.runner import RunOptions
 from raceway_cli.views.comparison import comparison_text
 from raceway_cli.views.progress import StderrProgress
 
@@ -21,6 +23,20 @@ def compare(
     players: options.Players = None,
     elo0: Annotated[float, Option("--elo0", metavar="ELO", help="A lead that is no gain.")] = 0,
     elo1: Annotated[float, Option("--elo1", metavar="ELO", help="A lead that is a gain.")] = 10,
+    alpha: Annotated[
+        float, Option("--alpha", metavar="P", help="The risk of a false 'stronger'.")
+    ] = 0.05,
+    beta: Annotated[
+        float, Option("--beta", metavar="P", help="The risk of a false 'not stronger'.")
+    ] = 0.05,
+    against: Annotated[
+        list[str] | None,
+        Option("--against", metavar="BOT", help="Both play this bot instead. Repeatable."),
+    ] = None,
+    max_faults: Annotated[
+        int | None,
+        Option("--max-faults", metavar="N", min=0, help="Fail if CANDIDATE forfeits more games."),
+    ] = None,
     max_deals: Annotated[
         int, Option("--max-deals", metavar="N", min=0, max=MAX_DEALS, help="Give up after these.")
     ] = 100_000,
@@ -39,19 +55,26 @@ def compare(
     memory_mb: options.MemoryMb = None,
     sandbox: options.Sandbox = False,
     workers: options.Workers = None,
+    pin: Annotated[
+        bool, Option("--pin", help="Keep each worker and its bots on one core. Not on macOS.")
+    ] = False,
     cluster: options.Cluster = None,
+    weights: options.Weights = None,
     home_dir: options.HomeDir = None,
 ) -> None:
     """Play until it is clear whether CANDIDATE is stronger than BASELINE.
 
-    Exits with 0 if it is, 3 if it is not, and 4 if --max-deals did not settle it.
+    Exits with 0 if it is, 3 if it is not, and 4 if --max-deals did not settle it. It exits
+    with 1 as soon as CANDIDATE has forfeited more games than --max-faults.
 
     \b
     Examples:
       raceway compare ./mybot mybot@1
       raceway compare expert greedy --rules rolling-raceway --players 4
+      raceway compare ./mybot mybot@1 --against greedy --against expert --max-faults 0
     """
-    setup, home = options.setup_from(rules, board, changes), Home(home_dir)
+    hypotheses = Hypotheses(elo0, elo1, alpha, beta)
+    setup, home = options.setup_from(rules, board, changes), Home(home_dir, weights)
     plan = Plan(
         setup,
         [find_bot(candidate, home), find_bot(baseline, home)],
@@ -61,9 +84,17 @@ def compare(
         limits=options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit),
         sandbox=sandbox,
     )
-    venue = Venue(home, out, workers, cluster, redo or ())
+    run_options = RunOptions(home, out, workers, cluster, redo or (), pin=pin)
     with StderrProgress() as progress:
-        result = run_comparison(plan, venue, elo0, elo1, not raw, progress)
+        result = run_comparison(
+            plan,
+            run_options,
+            hypotheses,
+            progress,
+            against=[find_bot(bot, home) for bot in against or ()],
+            adjust_luck=not raw,
+            max_faults=max_faults,
+        )
     if as_json:
         print_json(result)
     else:

@@ -1,8 +1,6 @@
 """The `raceway` command. Only the command that is asked for is imported, so that it starts fast."""
 
-import io
 import os
-import signal
 import sys
 from collections.abc import Collection
 from importlib import import_module
@@ -10,32 +8,42 @@ from typing import Annotated
 
 import typer
 
+from raceway_cli.compiled import WHY_INTERPRETED
 from raceway_cli.errors import BadInput, RacewayError
-from raceway_cli.files.words import printable
+from raceway_cli.system import console, signals
+from raceway_cli.text import printable
 from raceway_cli.version import __version__
 
 COMMANDS = {
     "play": "Play one game, told turn by turn.",
     "tournament": "Play a tournament, and print its leaderboard.",
     "compare": "Play until it is clear whether a bot is stronger.",
+    "tune": "Search for the best values of a bot's arguments.",
     "leaderboard": "Rate the games in results files or JSON lines.",
+    "site": "Write static pages of a tournament or season, to publish.",
+    "feedback": "Write a private page for each entrant.",
+    "marks": "Print every entrant's rank and roster id as CSV.",
+    "seed": "Print the commitment to a contest's seed, or the seed.",
+    "verify": "Check games against a seed that was revealed.",
     "games": "Print a tournament's games as JSON lines.",
+    "sweep": "Compare variants of rules or a board.",
     "stats": "Show how balanced a board is.",
     "replay": "Tell a recorded game again, or make a page of it.",
     "analyze": "Show the luck and the mistakes in recorded games.",
     "solve": "Work out exact figures for rules and a board.",
+    "train": "Teach the bot `master` a set-up, by self-play.",
     "submit": "Check a bot, and keep a copy under its name.",
     "bot": "Start, check, debug, list, remove or serve a bot.",
     "validate": "Check rules, board, bot and tournament files.",
     "rules": "List or show the built-in rules and boards.",
     "board": "Draw a board.",
 }
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"raceway {__version__}")
+        engine = f"interpreted: {WHY_INTERPRETED}" if WHY_INTERPRETED else "compiled"
+        print(f"raceway {__version__} ({engine})")
         raise typer.Exit
 
 
@@ -78,13 +86,6 @@ def make_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     return app
 
 
-def _interrupt(*_: object) -> None:
-    # A second signal must not cut short the stopping of the bots.
-    for number in _STOP_SIGNALS:
-        signal.signal(number, lambda *_: None)
-    raise KeyboardInterrupt
-
-
 def _check_arguments(arguments: list[str]) -> None:
     for argument in arguments:
         if any("\ud800" <= character <= "\udfff" for character in argument):
@@ -92,19 +93,15 @@ def _check_arguments(arguments: list[str]) -> None:
 
 
 def main() -> None:
-    for number in _STOP_SIGNALS:
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-            signal.signal(number, _interrupt)
-    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
-        if getattr(sys, name) is None:  # closed by the shell
-            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signals.handle_as_command()
+    console.set_up_streams()
     try:
         try:
             _check_arguments(sys.argv[1:])
             completing = "_RACEWAY_COMPLETE" in os.environ
-            make_app(COMMANDS if completing else sys.argv[1:])(prog_name="raceway")
+            app = make_app(COMMANDS if completing else sys.argv[1:])
+            # On Windows typer would expand `*`, `~` and `$` in any argument, even a quoted one.
+            app(prog_name="raceway", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -114,9 +111,14 @@ def main() -> None:
     except OSError as error:
         # Python would try the failed write again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if console.is_closed_pipe(error):
             sys.exit(1)
         _fail(": ".join(map(str, filter(None, [error.filename, error.strerror or error]))), 1)
+    except UnicodeEncodeError as error:
+        if sys.getfilesystemencoding() == "utf-8":
+            raise
+        cause = f"the locale's encoding, {error.encoding}, cannot spell {error.object!r}"
+        _fail(f"{cause}; use a UTF-8 locale, or set PYTHONUTF8=1", 1)
     except MemoryError:
         _fail("out of memory", 1)
 

@@ -6,11 +6,12 @@ from typing import Annotated
 from msgspec import structs
 from typer import Argument, BadParameter, Option
 
+from raceway_cli.config.nodes import Node, Origin
+from raceway_cli.engine.loading import Override, load, parse_override
+from raceway_cli.engine.lone_board import rules_beside, usual_rules
+from raceway_cli.engine.registry import builtin
+from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
-from raceway_cli.files.nodes import Node, Origin
-from raceway_cli.games.loading import Override, builtin, load, parse_override
-from raceway_cli.games.lone_board import rules_beside, usual_rules
-from raceway_cli.games.setup import Setup
 from raceway_cli.players.wire import MAX_MEMORY_MB, MAX_MS, Limits
 
 
@@ -97,6 +98,10 @@ HomeDir = Annotated[
         metavar="DIR",
         help="Submitted bots and caches. Default: RACEWAY_HOME or .raceway.",
     ),
+]
+Weights = Annotated[
+    Path | None,
+    Option("--weights", metavar="FILE", help="Judge by these weights from `raceway train`."),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 GameId = Annotated[

@@ -6,7 +6,7 @@ from typing import TextIO
 
 import msgspec
 
-from raceway_cli.files.words import printable
+from raceway_cli.text import printable
 
 
 def print_json(value: object) -> None:

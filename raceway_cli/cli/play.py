@@ -4,25 +4,26 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.debug import debug_command, debug_flags
+from raceway_cli.bots.finding import find_bot, is_human, named
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.seating import names_by_seat, ready, seat_bot
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note, print_json, wants_color
-from raceway_cli.cli.telling import tap, teller
-from raceway_cli.games.dice import random_seed
-from raceway_cli.games.game import Decision
-from raceway_cli.games.record import Record
-from raceway_cli.games.replay_file import write_replay
-from raceway_cli.games.setup import Setup
-from raceway_cli.league.bot import Bot
-from raceway_cli.league.debug import debug_command, debug_flags
-from raceway_cli.league.finding import find_bot, is_human, with_distinct_names
-from raceway_cli.league.home import Home
-from raceway_cli.league.seating import ready, seat_bot
-from raceway_cli.players.builtin.registry import make_builtin
+from raceway_cli.cli.telling import narrator, tap
+from raceway_cli.engine.dice import random_seed
+from raceway_cli.engine.position import Position
+from raceway_cli.engine.record import Record
+from raceway_cli.engine.setup import Setup
+from raceway_cli.errors import BadInput
+from raceway_cli.players.builtin import make_builtin, usual_opponent
 from raceway_cli.players.external import running
 from raceway_cli.players.player import Player
-from raceway_cli.players.sandbox import GUESSABLE_SEED, require_sandbox
-from raceway_cli.referee.referee import play_game
-from raceway_cli.views.story import Teller
+from raceway_cli.players.referee import play_game
+from raceway_cli.results.replay_file import write_replay
+from raceway_cli.system.sandbox import GUESSABLE_SEED, require_sandbox
+from raceway_cli.views.story import Narrator
 
 
 def play(
@@ -62,8 +63,8 @@ def play(
     """
     setup, home = options.setup_from(rules, board, changes), Home(home_dir)
     limits = options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit)
-    bots = bots or ["greedy", *["random"] * (setup.usual_players - 1)]
-    found = with_distinct_names(find_bot(text, home) for text in bots)
+    bots = bots or [usual_opponent(setup), *["random"] * (setup.usual_players - 1)]
+    found = _find_all(bots, home)
     names = tuple(bot.name for bot in found)
     setup.check_players(len(found))
     if sandbox:
@@ -72,7 +73,7 @@ def play(
             note(GUESSABLE_SEED)
     seed = random_seed() if seed is None else seed
 
-    story = teller(setup, names, watch and not as_json, delay)
+    story = narrator(setup, names, watch and not as_json, delay)
     players = [
         _human(setup, names, home, story, as_json)
         if is_human(bot)
@@ -91,13 +92,31 @@ def play(
     _keep(record, found, replay, home, debug_flags(sandbox, limits, home))
 
 
+def _find_all(texts: list[str], home: Home) -> list[Bot]:
+    """The bots by seat, under names that differ."""
+    bots = {seat: find_bot(text, home) for seat, text in enumerate(texts)}
+    names = names_by_seat(bots)
+    sources = {names[seat]: (bot.source, bot.args) for seat, bot in bots.items()}
+    for seat, bot in bots.items():
+        if sources[bot.name] != (bot.source, bot.args):
+            note(
+                f"Warning: another bot is called {bot.name} too, so {texts[seat]} plays as "
+                f"{names[seat]}. To rate it across games, give it a name of its own: NAME=BOT."
+            )
+    return [named(bot, names[seat]) for seat, bot in bots.items()]
+
+
 def _human(
-    setup: Setup, names: tuple[str, ...], home: Home, story: Teller, as_json: bool
+    setup: Setup, names: tuple[str, ...], home: Home, story: Narrator, as_json: bool
 ) -> Player:
     from raceway_cli.views.terminal.human import Human
 
-    def hint(decision: Decision) -> int:
-        return make_builtin("expert", setup, len(names), home.cache).choose(decision)
+    def hint(position: Position) -> int:
+        try:
+            adviser = make_builtin("expert", setup, len(names), home.cache)
+        except BadInput:
+            adviser = make_builtin(usual_opponent(setup), setup, len(names), home.cache)
+        return adviser.choose(position)
 
     out = sys.stderr if as_json else sys.stdout
     return Human(

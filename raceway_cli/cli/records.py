@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from msgspec import structs
+
+from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput
-from raceway_cli.games.record import Record
-from raceway_cli.games.replay_file import read_replay
-from raceway_cli.tournament.results import is_database, open_results
+from raceway_cli.results.reader import is_database, open_results
+from raceway_cli.results.replay_file import read_replay
 
 
 def read_record(path: Path, game: str | None) -> Record:
@@ -17,5 +19,13 @@ def read_record(path: Path, game: str | None) -> Record:
         if game is None:
             raise BadInput(f"{path} holds many games; choose one with --game{results.example_id()}")
         record = results.record(game)
-    record.verify()
+        record.verify()
     return record
+
+
+def with_public_names(record: Record, path: Path) -> Record:
+    """The game as people should read it, if `path` is a results file with a roster."""
+    if not is_database(path):
+        return record
+    with open_results(path) as results:
+        return structs.replace(record, bots=tuple(map(results.public_name, record.bots)))

@@ -3,18 +3,20 @@ from typing import Annotated
 
 from typer import Option
 
+from raceway_cli.analysis.learning.weights import judging_weights
+from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note, print_json
-from raceway_cli.cli.records import read_record
-from raceway_cli.cli.telling import teller
-from raceway_cli.errors import RacewayError
-from raceway_cli.files.text import write_whole
-from raceway_cli.games.events import counted
-from raceway_cli.games.record import BadRecord, Record
-from raceway_cli.games.replay_file import write_replay
-from raceway_cli.league.home import Home
-from raceway_cli.tournament.fault_report import reproductions
-from raceway_cli.tournament.results import is_database, open_results
+from raceway_cli.cli.records import read_record, with_public_names
+from raceway_cli.cli.telling import narrator
+from raceway_cli.engine.record import Record
+from raceway_cli.errors import BadInput, BadRecord, RacewayError
+from raceway_cli.results.fault_report import reproductions
+from raceway_cli.results.privacy import seen_by
+from raceway_cli.results.reader import is_database, open_results
+from raceway_cli.results.replay_file import write_replay
+from raceway_cli.system.files import write_whole
+from raceway_cli.text import counted, quoted, suggest
 from raceway_cli.views.story import retell
 
 
@@ -28,9 +30,14 @@ def replay(
     save: Annotated[
         Path | None, Option("--save", metavar="OUT", help="Write a replay file.")
     ] = None,
+    author: Annotated[
+        str | None,
+        Option("--for", metavar="BOT", help="Leave out the stderr and `info` of all other bots."),
+    ] = None,
     as_json: options.Json = False,
     watch: options.Watch = False,
     delay: options.Delay = 0.4,
+    weights: options.Weights = None,
     home_dir: options.HomeDir = None,
 ) -> None:
     """Tell a recorded game again, with no bots.
@@ -41,6 +48,7 @@ def replay(
     Examples:
       raceway replay game.json --html game.html
       raceway replay cup.db --game 17:ada,greedy --verify
+      raceway replay cup.db --game 17:ada,bob --for ada --html ada.html
     """
     try:
         if verify and game is None and is_database(path):
@@ -49,28 +57,43 @@ def replay(
     except BadRecord as error:
         raise (RacewayError if verify else BadRecord)(str(error)) from None
 
+    origin = None
+    if game:
+        with open_results(path) as results:
+            origin = results.origin(game)
+            author = None if author is None else results.find_bot(author)
+    if author is not None:
+        record = _for_author(record, author)
+    shown = with_public_names(record, path)
     if html:
-        _write_page(record, html, Home(home_dir))
+        _write_page(shown, html, Home(home_dir, weights))
     if save:
-        write_replay(record, save)
+        write_replay(record, save, origin)
     if as_json:
         print_json(record.summary())
     elif not html and not save:
-        retell(record, teller(record.setup, record.bots, watch, delay))
+        retell(shown, narrator(shown.setup, shown.bots, watch, delay))
     if game and record.faults:
         with open_results(path) as results:
-            for command in reproductions(results, game, record.faults, Home(home_dir)):
+            for command in reproductions(results, game, record.faults, Home(home_dir, weights)):
                 note(f"To reproduce the fault:\n  {command}")
     if verify:
         (note if as_json else print)("Verified: the moves are legal, and lead to the result.")
     return None
 
 
+def _for_author(record: Record, bot: str) -> Record:
+    if bot not in record.bots:
+        raise BadInput(f"--for: no bot {quoted(bot)} in the game; {suggest(bot, record.bots)}")
+    return seen_by(record, bot)
+
+
 def _write_page(record: Record, path: Path, home: Home) -> None:
     from raceway_cli.analysis.review import Reviewer
     from raceway_cli.views.pages.replay import replay_page
 
-    review = Reviewer(record.setup, len(record.bots), home.cache).review(record)
+    weights = judging_weights(record.setup, len(record.bots), home.named_weights)
+    review = Reviewer(record.setup, len(record.bots), home.cache, weights).review(record)
     write_whole(path, replay_page(record, review).encode())
     note(f"Wrote {path}")
 
@@ -80,8 +103,8 @@ def _verify_all(path: Path) -> None:
     with open_results(path) as results:
         for row in results.rows():
             try:
-                row.record(results.setup, results.header.seed).verify()
+                row.record(results.setup, results.seeds).verify()
             except BadRecord as error:
-                raise BadRecord(f"{path}: game {row.id} does not hold: {error}") from None
+                raise BadRecord(f"game {row.id} does not hold: {error}") from None
             games += 1
     print(f"Verified: in {counted(games, 'game')} the moves are legal, and lead to the result.")

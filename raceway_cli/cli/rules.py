@@ -4,8 +4,11 @@ import yaml
 from typer import Argument, Typer
 
 from raceway_cli.cli import options
-from raceway_cli.files.words import match
-from raceway_cli.games.loading import builtin, load_rules
+from raceway_cli.cli.output import note
+from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.registry import added_games, builtin
+from raceway_cli.errors import BadInput
+from raceway_cli.text import match
 
 rules = Typer(rich_markup_mode=None, epilog="Example: raceway rules show monza > my-rules.yaml")
 
@@ -23,8 +26,15 @@ def list_rules() -> None:
     rows = []
     for name, path in builtin("rules").items():
         setup = load_rules(name)
-        seats, about = setup.rules.players, path.read_text().partition("\n")[0].lstrip("# ")
+        seats, about = setup.rules.players, path.read_text("utf-8").partition("\n")[0].lstrip("# ")
         rows.append([name, setup.board.name, f"{seats.min} to {seats.max}", about])
+    for name, entry_point in added_games().items():
+        try:
+            seats = load_rules(name).rules.players
+        except BadInput as error:
+            note(f"Warning: {error}")
+            continue
+        rows.append([name, "", f"{seats.min} to {seats.max}", f"From {entry_point.dist.name}."])
     print(tabulate(rows, ["Rules", "Board", "Players", "About"]))
 
 
@@ -51,7 +61,7 @@ def show(
     """
     files = builtin("rules") | builtin("boards")
     if (known := match(name, files)) and not changes:
-        print(files[known].read_text(), end="")
+        print(files[known].read_text("utf-8"), end="")
         return
     resolved = options.setup_from(name, None, changes).as_files()["rules"]
     print(

@@ -1,7 +1,7 @@
 from raceway_cli.analysis.solve import solve as solve_exactly
+from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
-from raceway_cli.league.home import Home
 from raceway_cli.views.analysis import solution_text
 
 
@@ -13,7 +13,7 @@ def solve(
     as_json: options.Json = False,
     home_dir: options.HomeDir = None,
 ) -> None:
-    """Work out the turns that one car needs, and each seat's chance under best play.
+    """Work out how long a race takes, and each seat's chance, under best play.
 
     \b
     Examples:

@@ -1,11 +1,12 @@
 from typing import Annotated
 
+from msgspec import structs
 from typer import Option
 
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
-from raceway_cli.tournament.results import open_results
-from raceway_cli.tournament.stats import board_stats
+from raceway_cli.results.reader import open_results
+from raceway_cli.results.stats import board_stats
 from raceway_cli.views.stats import stats_text
 
 
@@ -15,7 +16,7 @@ def stats(
     as_json: options.Json = False,
     home_dir: options.HomeDir = None,
 ) -> None:
-    """Show wins by seat and by starter, game length, shared wins, and the use of spaces and cards.
+    """Show how fair, long, tense and skilful stored games were, and the use of spaces and cards.
 
     \b
     Example:
@@ -24,7 +25,8 @@ def stats(
     """
     with open_results(path) as results:
         figures = board_stats(results)
+        skill = [structs.replace(each, bot=results.public_name(each.bot)) for each in figures.skill]
     if as_json:
         print_json(figures)
     else:
-        print(stats_text(figures, all_spaces))
+        print(stats_text(structs.replace(figures, skill=skill), all_spaces))

@@ -1,19 +1,30 @@
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from raceway_cli.bots.finding import bot_at
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.submit import Submission
+from raceway_cli.bots.submit import submit as submit_bot
 from raceway_cli.cli import options
 from raceway_cli.cli.bot_check import setups_to_check
-from raceway_cli.errors import BrokenBot
-from raceway_cli.league.home import Home
-from raceway_cli.league.submit import submit as submit_bot
-from raceway_cli.players.sandbox import require_sandbox
+from raceway_cli.cli.output import note
+from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
+from raceway_cli.system.sandbox import require_sandbox
+from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.views.checks import check_text
 
 
 def submit(
-    path: Annotated[Path, Argument(metavar="PATH", help="A bot's folder, file or zip archive.")],
+    paths: Annotated[
+        list[Path],
+        Argument(
+            metavar="PATH...", callback=expand_wildcards, help="Bots' folders, files or archives."
+        ),
+    ],
     name: Annotated[
         str | None,
         Option("--name", metavar="NAME", help="Default: the name it has, or its file's."),
@@ -32,21 +43,57 @@ def submit(
 ) -> None:
     """Copy a bot into the home, build it, check it, and keep it only if it passes.
 
-    It is checked in both games, or under --rules alone. New content gets a new version.
+    It is checked in both games, or under --rules alone. New content gets a new version. Of
+    several bots, one that fails does not stop the others.
 
     \b
     Examples:
       raceway submit mybot
       raceway submit entry.zip --name team7 --sandbox
+      raceway submit entries/*.zip --sandbox
     """
     setups = setups_to_check(rules, board, changes, players)
     limits = options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit)
     if sandbox:
         require_sandbox()
-    result = submit_bot(path, name, Home(home_dir), setups, limits, sandbox)
+    if name is not None and len(paths) > 1:
+        raise BadInput("--name is for one bot, and there are several")
+    home = Home(home_dir)
+    submit_one = partial(submit_bot, home=home, setups=setups, limits=limits, sandboxed=sandbox)
+    if len(paths) == 1:
+        result = submit_one(paths[0], name)
+        _tell(result)
+        print(f"Next: raceway tournament --bot {result.name} --bot greedy --bot expert")
+        return
+    _refuse_namesakes(paths, home)
+    failed = []
+    for path in paths:
+        try:
+            _tell(submit_one(path, None))
+        except DamagedFile:
+            raise
+        except (BadInput, BrokenBot) as error:
+            note(f"raceway: {error}")
+            failed.append(str(path))
+    if failed:
+        raise BrokenBot(f"{len(failed)} of {len(paths)} were not submitted: {', '.join(failed)}")
+
+
+def _refuse_namesakes(paths: list[Path], home: Home) -> None:
+    """Of two bots with one name, the second would pass for a new version of the first."""
+    first: dict[str, Path] = {}
+    names = {}
+    for path in paths:
+        with suppress(BadInput, BrokenBot):  # it is told of in its turn
+            names[path] = bot_at(path, home).name
+    for path, name in names.items():
+        if (other := first.setdefault(name.casefold(), path)) != path:
+            raise BadInput(f"{other} and {path} are both called {name}; submit one with --name")
+
+
+def _tell(result: Submission) -> None:
     print(check_text(result.name, result.report))
     if result.version is None:
         raise BrokenBot(f"{result.name} was not submitted; any earlier version stays as it was")
     version = f"{result.name}@{result.version.number}"
     print(f"Submitted {version}." if result.is_new else f"Unchanged: this is {version}.")
-    print(f"Next: raceway tournament --bot {result.name} --bot greedy --bot expert")

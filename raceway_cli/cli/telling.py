@@ -4,14 +4,14 @@ import sys
 from collections.abc import Sequence
 
 from raceway_cli.cli.output import note, wants_color
-from raceway_cli.games.setup import Setup
+from raceway_cli.engine.setup import Setup
 from raceway_cli.players.process import Tap
-from raceway_cli.views.story import Story, Teller
+from raceway_cli.views.story import Narrator, Story
 
 _MAX_STDERR = 1 << 20
 
 
-def teller(setup: Setup, names: Sequence[str], watch: bool, delay: float) -> Teller:
+def narrator(setup: Setup, names: Sequence[str], watch: bool, delay: float) -> Narrator:
     if not watch:
         return Story(setup, names, print)
     from raceway_cli.views.terminal.watch import Watcher

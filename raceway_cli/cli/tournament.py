@@ -3,14 +3,25 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
-from raceway_cli.cli.leaderboard import AdjustLuck, FormatOption, HeadToHead, ShowSeed, Times
-from raceway_cli.league.home import Home
-from raceway_cli.tournament.merging import read_standings
-from raceway_cli.tournament.plan import MAX_DEALS, read_plan
-from raceway_cli.tournament.runner import Venue, run_tournament
-from raceway_cli.tournament.schedule import ScheduleName
-from raceway_cli.views.leaderboard import render
+from raceway_cli.cli.leaderboard import (
+    AdjustLuck,
+    AnchorOption,
+    FormatOption,
+    HeadToHead,
+    Reveal,
+    ShowSeed,
+    Times,
+    print_standings,
+    rate_files,
+)
+from raceway_cli.cli.output import note
+from raceway_cli.ratings.anchor import Anchor
+from raceway_cli.results.deals import ScheduleName
+from raceway_cli.tournament.planning.file import MAX_DEALS
+from raceway_cli.tournament.planning.plan import read_plan
+from raceway_cli.tournament.runner import RunOptions, run_tournament
 from raceway_cli.views.progress import StderrProgress
 
 
@@ -27,16 +38,25 @@ def tournament(
     schedule: Annotated[ScheduleName | None, Option("--schedule", help="Who plays whom.")] = None,
     out: options.Out = None,
     redo: options.ReplayBot = None,
+    redo_changed: Annotated[
+        bool,
+        Option("--replay-changed", help="Play every changed bot's games again, on fresh dice."),
+    ] = False,
     broken_bots: Annotated[
         Literal["stop", "exclude"] | None,
-        Option("--broken-bots", help="If a bot cannot be built or started. Default: stop."),
+        Option(
+            "--broken-bots",
+            help="If a bot cannot be built or started. Default: stop; with a roster, exclude.",
+        ),
     ] = None,
     rules: options.Rules = None,
     board: options.Board = None,
     changes: options.Set = None,
     seed: options.Seed = None,
     format: FormatOption = "table",
+    anchor: AnchorOption = None,
     adjust_luck: AdjustLuck = False,
+    reveal: Reveal = False,
     head_to_head: HeadToHead = False,
     times: Times = False,
     show_seed: ShowSeed = False,
@@ -47,7 +67,11 @@ def tournament(
     memory_mb: options.MemoryMb = None,
     sandbox: options.Sandbox = False,
     workers: options.Workers = None,
+    pin: Annotated[
+        bool, Option("--pin", help="Keep each worker and its bots on one core. Not on macOS.")
+    ] = False,
     cluster: options.Cluster = None,
+    weights: options.Weights = None,
     home_dir: options.HomeDir = None,
 ) -> None:
     """Play the games that the results file lacks, then print the leaderboard.
@@ -58,8 +82,9 @@ def tournament(
     Examples:
       raceway tournament --bot ./mybot --bot greedy --bot expert --deals 500
       raceway tournament cup.yaml --sandbox --out cup.db
+      raceway tournament season.yaml --out season --replay-changed
     """
-    home = Home(home_dir)
+    home = Home(home_dir, weights)
     plan = read_plan(
         file,
         home,
@@ -68,6 +93,7 @@ def tournament(
         options.overrides(changes),
         bots or (),
         None if broken_bots is None else broken_bots == "exclude",
+        out,
     )
     limits = options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit, plan.limits)
     plan = plan.overridden(
@@ -78,7 +104,14 @@ def tournament(
         limits=limits,
         sandbox=sandbox or None,
     )
+    fixed = None if anchor is None else Anchor.parse(anchor)
+    if fixed and not (out and out.exists()):  # a results file may hold bots that have left
+        fixed.index_in([p.name if (p := plan.people.get(b.name)) else b.name for b in plan.bots])
     with StderrProgress() as progress:
-        path = run_tournament(plan, Venue(home, out, workers, cluster, redo or ()), progress)
-        standings = read_standings([path], home, adjust_luck, workers, progress)
-    print(render(standings, format, head_to_head, times, show_seed))
+        run_options = RunOptions(home, out, workers, cluster, redo or (), redo_changed, pin)
+        path = run_tournament(plan, run_options, progress)
+    if plan.races and not reveal and all(race.secret for race in plan.races):
+        note(f"Every race is secret; `raceway leaderboard {path} --reveal` rates them.")
+        return
+    standings = rate_files([path], home, workers, adjust_luck, fixed, reveal=reveal)
+    print_standings(standings, format, head_to_head, times, show_seed)

@@ -1,1 +1,1 @@
-"""Whoever takes a seat: a program at the end of a pipe, or a built-in bot."""
+"""The referee, the protocol, and the players: programs, functions and built-in bots."""

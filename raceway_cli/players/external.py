@@ -4,34 +4,61 @@ A process is started when a game needs it. After a fault it is killed, and the n
 new one. `start` and `end` need no answer, so they travel with the next `turn`, in one write.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
-from typing import Any
+from typing import Any, Final
 
-from msgspec.structs import astuple
+from msgspec import Raw
+from mypy_extensions import mypyc_attr
 
+from raceway_cli.engine.position import Position
+from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BrokenBot
-from raceway_cli.games.game import Decision, Outcome
-from raceway_cli.games.setup import Setup
 from raceway_cli.players import wire
 from raceway_cli.players.clock import Clock
-from raceway_cli.players.player import BotFault, Player, Usage
+from raceway_cli.players.player import BotFault, CannotStart, Player, Usage
 from raceway_cli.players.process import BotProcess, Tap
-from raceway_cli.players.sandbox import Program
+from raceway_cli.players.replies import read_info, read_move, read_reply
+from raceway_cli.system.sandbox import Program
 
-_MAX_QUEUED = 1 << 14
+_MAX_QUEUED: Final = 1 << 14
 
 
 def hello(setup: Setup, players: int, limits: wire.Limits) -> wire.Hello:
     return wire.Hello(1, wire.PROTOCOL, setup.game, players, setup.rules, setup.board, limits)
 
 
-class CannotStart(BotFault):
-    """A `start` fault of a program that could not be run, or exited without a word."""
+class _EncodedMoves:
+    """Legal moves as JSON. The games table them as tuples, so each of those is encoded once."""
+
+    _MAX_BYTES: Final = 32 << 20  # which holds all the tabled moves of `monza-pro`
+
+    def __init__(self) -> None:
+        # Holding the tuple keeps its id from being used again.
+        self._known: dict[int, tuple[Raw, Sequence[Any]]] = {}
+        self._size = 0
+
+    def get(self, legal: Sequence[Any]) -> Raw | Sequence[Any]:
+        if known := self._known.get(id(legal)):
+            return known[0]
+        if type(legal) is not tuple:
+            return legal
+        if self._size > self._MAX_BYTES:
+            self._known, self._size = {}, 0
+        encoded = Raw(wire.encode(legal))
+        self._known[id(legal)] = encoded, legal
+        self._size += len(encoded) + 200
+        return encoded
 
 
+_encoded_moves: Final = _EncodedMoves()
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ExternalBot(Player):
+    """A player that asks a program. Use it within `running`, which ends its process."""
+
     def __init__(
         self,
         program: Program,
@@ -43,6 +70,8 @@ class ExternalBot(Player):
         self.program = program
         self.limits = limits
         self.usage = Usage()
+        self.waited_for_cores = 0.0
+        """The seconds for which its stopped processes wanted a core and had none."""
         self.process: BotProcess | None = None
         self._hello = hello(setup, players, limits)
         self._tap = tap
@@ -68,12 +97,16 @@ class ExternalBot(Player):
         if self.process is not None and not self._greeted:
             allowed = inf if self.limits.start_ms is None else self.limits.start_ms / 1000
             try:
-                wire.read_reply(self.process.exchange(self.encode(self._hello) + b"\n", allowed), 1)
+                read_reply(self.process.exchange(self.encode(self._hello) + b"\n", allowed), 1)
                 self._greeted = True
+                # Bots start side by side, so a wait for a core until now was no overload.
+                self.process.waited_for_cores = 0.0
             except BotFault as fault:
                 kind = BotFault if fault.exit_status is None else CannotStart
                 detail = f"`hello` got no valid answer: {fault.detail}"
-                self._failure = self._fail(kind("start", detail, exit_status=fault.exit_status))
+                self._failure = self._fail(
+                    kind("start", detail, "", fault.exit_status, fault.timing)
+                )
         return self._failure
 
     def start(self, seat: int, seed: int) -> None:
@@ -85,19 +118,19 @@ class ExternalBot(Player):
         if len(self._queued) > _MAX_QUEUED:  # a bot may go many games without a decision
             assert self.process
             try:
-                self.process.exchange(self._queued, self._clock.allowed, False)
+                self.process.send(self._queued, self._clock.allowed)
             except BotFault as fault:
                 raise self._fail(fault) from None
             self._queued = b""
 
-    def choose(self, decision: Decision) -> int:
+    def choose(self, position: Position) -> int:
         self._id = id = self._id % wire.MAX_ID + 1
-        seat, kind, state, legal = astuple(decision)
-        turn = wire.Turn(id, seat, kind, self._clock.time_ms, state, wire.encoded_moves(legal))
+        seat, kind, state, legal = position.seat, position.kind, position.state, position.legal
+        turn = wire.Turn(id, seat, kind, self._clock.time_ms, state, _encoded_moves.get(legal))
         try:
             reply = self.ask(turn, id)
-            self.info = None if reply.info is None else wire.read_info(reply.info)
-            return wire.read_move(reply.move, legal)
+            self.info = None if reply.info is None else read_info(reply.info)
+            return read_move(reply.move, legal)
         except BotFault as fault:
             raise self._fail(fault) from None
 
@@ -114,10 +147,12 @@ class ExternalBot(Player):
             usage.slowest = elapsed
         if elapsed > clock.free:
             clock.charge(elapsed)
-        return wire.read_reply(line, id)
+        return read_reply(line, id)
 
-    def end(self, outcome: Outcome, state: Any) -> None:
-        self.tell(wire.End(outcome.ranks, outcome.ending, outcome.rounds, state))
+    def end(self, position: Position) -> None:
+        outcome = position.outcome
+        assert outcome
+        self.tell(wire.End(outcome.ranks, outcome.ending, outcome.rounds, position.state))
 
     def tell(self, message: Any) -> None:
         """Queue a message that needs no answer."""
@@ -140,7 +175,8 @@ class ExternalBot(Player):
         if process is None:
             return True
         exited = process.stop()
-        self.usage.cpu += process.group.cpu
+        self.usage.cpu += process.group.family.cpu
+        self.waited_for_cores += process.waited_for_cores
         return exited
 
 

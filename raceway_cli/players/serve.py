@@ -1,55 +1,117 @@
-"""The bot's side of the protocol, for a built-in."""
+"""The bot's side of the protocol, for a Python function or a built-in.
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any
+A bot imports this module every time it starts, so it loads little but the engine.
+"""
+
+import io
+import operator
+import os
+import random
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, SupportsIndex
 
 import msgspec
 
+from raceway_cli.engine.loading import restore
+from raceway_cli.engine.position import Position
+from raceway_cli.engine.registry import find_game
+from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
-from raceway_cli.games.game import Decision
-from raceway_cli.games.loading import GAMES, restore
-from raceway_cli.games.setup import Setup
 from raceway_cli.players import wire
-from raceway_cli.players.builtin.registry import make_builtin
 from raceway_cli.players.player import Player
+from raceway_cli.players.replies import read_info
+from raceway_cli.text import quoted
+
+Choose = Callable[[Position], SupportsIndex | tuple[SupportsIndex, str]]
+MakePlayer = Callable[[Setup, int], Player]
+"""Makes a player for a set-up and a number of seats."""
 
 
-def serve(name: str, lines: Iterable[bytes], cache: Path | None) -> Iterator[bytes]:
-    """The built-in's replies to the referee's messages."""
+def serve(choose: Choose, *, start: Callable[[int, int], object] | None = None) -> None:
+    """Run a function as an external bot, until standard input ends.
+
+    `choose` is given a position of its own. It returns the index of a legal move, or the index and
+    a text for replays. Before each game, the module `random` is seeded and `start(seat, seed)` is
+    called. Whatever is printed goes to standard error.
+    """
+    serve_player(lambda setup, players: _ServedFunction(choose, start))
+
+
+class _ServedFunction(Player):
+    def __init__(self, choose: Choose, start: Callable[[int, int], object] | None) -> None:
+        self._choose = choose
+        self._start = start
+
+    def start(self, seat: int, seed: int) -> None:
+        random.seed(seed)
+        if self._start:
+            self._start(seat, seed)
+
+    def choose(self, position: Position) -> int:
+        answer = self._choose(position)
+        move, info = answer if isinstance(answer, tuple) else (answer, None)
+        if not isinstance(move, SupportsIndex):
+            raise TypeError(f"`choose` must return an index into `position.legal`, not {move!r}")
+        self.info = None if info is None else read_info(str(info))
+        return operator.index(move)
+
+
+def serve_player(make_player: MakePlayer) -> None:
+    """Answer the referee on standard input and output, and keep all other output off them."""
+    with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as referee:
+        # By descriptor, to catch libraries in C too, and what was printed but not yet flushed.
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(line_buffering=True)
+        for reply in replies(make_player, sys.stdin.buffer):
+            referee.write(reply)
+            referee.flush()
+
+
+def replies(make_player: MakePlayer, lines: Iterable[bytes]) -> Iterator[bytes]:
+    """A player's replies to the referee's messages. The player's own exceptions pass through."""
     seated: tuple[Setup, Player] | None = None
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        try:
+        with _reading_line(number):
             message = msgspec.json.decode(line, type=dict[str, Any])
-            reply = wire.Reply(message.get("id"))
-            if message.get("type") == "hello":
-                setup = _setup(message)
-                seated = setup, make_builtin(name, setup, message["players"], cache)
-            elif message.get("type") in ("start", "turn") and seated is None:
+        reply, kind = wire.Reply(message.get("id")), message.get("type")
+        if kind == "hello":
+            with _reading_line(number):
+                setup, players = setup_of_hello(message), operator.index(message["players"])
+            seated = setup, make_player(setup, players)
+        elif kind in ("start", "turn"):
+            if seated is None:
                 raise BadInput(f"input line {number}: `hello` must come first")
-            elif seated and message.get("type") == "start":
-                seated[1].start(message["seat"], message["seed"])
-            elif seated and message.get("type") == "turn":
-                reply.move = seated[1].choose(_decision(seated[0], message))
-                reply.info = seated[1].info
-        except (msgspec.DecodeError, RecursionError, LookupError, TypeError) as error:
-            raise BadInput(f"input line {number}: not a referee's message: {error!r}") from None
+            setup, player = seated
+            if kind == "start":
+                with _reading_line(number):
+                    start = msgspec.convert(message, wire.Start)
+                player.start(start.seat, start.seed)
+            else:
+                reply.move = player.choose(setup.position(message))
+                reply.info = player.info
         if reply.id is not None:
             yield wire.encode(reply) + b"\n"
 
 
-def _setup(hello: dict[str, Any]) -> Setup:
-    game = GAMES[hello["game"]]
-    board = game.board_file_of(msgspec.convert(hello["board"], game.board_type))
+@contextmanager
+def _reading_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.DecodeError, RecursionError, LookupError, TypeError, AttributeError) as error:
+        raise BadInput(f"input line {number}: not a referee's message: {error!r}") from None
+
+
+def setup_of_hello(hello: dict[str, Any]) -> Setup:
+    """The set-up that a `hello` message describes. Options that we do not know are left out."""
+    game = find_game(hello["game"])
+    if game is None:
+        raise BadInput(f"the game {quoted(hello['game'])} is not installed")
+    board = game.board_type and game.board_file_of(msgspec.convert(hello["board"], game.board_type))
     options = game.rules_type.__struct_fields__
     rules = {key: value for key, value in hello["rules"].items() if key in options}
-    return restore({"rules": rules, "board": msgspec.to_builtins(board)}, "hello")
-
-
-def _decision(setup: Setup, turn: dict[str, Any]) -> Decision:
-    move_type = setup.move_types[turn["decision"]]
-    state = msgspec.convert(turn["state"], setup.state_type)
-    legal = [msgspec.convert(move, move_type) for move in turn["legal"]]
-    return Decision(turn["seat"], turn["decision"], state, legal)
+    return restore({"rules": rules, "board": msgspec.to_builtins(board or {})}, "hello")

@@ -1,4 +1,4 @@
-"""A ledger's games without repeats, sorted into deals and read a batch at a time."""
+"""A ledger's games, sorted into deals and read a batch at a time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -64,10 +64,12 @@ class Deals:
     """A view of a ledger, which cannot grow while the view is held. Iterate for its batches."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self.names = list(ledger.numbers)
+        # Bots are numbered by name, so that not even rounding depends on who came first.
+        self.names = sorted(ledger.numbers)
+        self._renumbered = np.argsort([ledger.numbers[name] for name in self.names])
         self._ledger = ledger
         self.games = self.count = self.most_seats = 0
-        for page in map(_SortedPage, ledger.pages()):
+        for page in map(self._sorted, ledger.pages()):
             self.games += page.games
             self.count += page.count
             self.most_seats = max(self.most_seats, page.most_seats)
@@ -75,12 +77,16 @@ class Deals:
 
     def __iter__(self) -> Iterator[Batch]:
         for page in self._ledger.pages():
-            yield from self._last_page if page is self._last_page.page else _SortedPage(page)
+            yield from self._last_page if page is self._last_page.page else self._sorted(page)
+
+    def _sorted(self, page: Page) -> "_SortedPage":
+        return _SortedPage(page, self._renumbered)
 
 
 class _SortedPage:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, renumbered: Ints) -> None:
         self.page = page
+        self._renumbered = renumbered
         self._sizes = np.frombuffer(page.sizes, np.uint8)
         self._hashes = np.frombuffer(page.hashes, "<u8")
         self._bots = np.frombuffer(page.bots, np.uint16)
@@ -93,8 +99,7 @@ class _SortedPage:
         deal = self._hashes.copy()
         unseeded = ~np.frombuffer(page.seeded, np.bool_)
         deal[unseeded] = scramble(np.flatnonzero(unseeded))
-        kept = np.unique(self._with_seatings(deal), return_index=True)[1]  # the first of each
-        self._order = kept[np.argsort(deal[kept])]
+        self._order = np.argsort(deal)
         deal = deal[self._order]
         self._opens_deal = np.ones(len(deal), np.bool_)
         self._opens_deal[1:] = deal[1:] != deal[:-1]
@@ -108,18 +113,6 @@ class _SortedPage:
         cuts = np.unique(bounds[np.searchsorted(bounds, np.arange(0, self.games, BATCH_GAMES))])
         for start, stop in pairwise([*cuts[cuts < self.games], self.games]):
             yield self._batch(self._order[start:stop], np.cumsum(self._opens_deal[start:stop]) - 1)
-
-    def _with_seatings(self, deal: Hashes) -> Hashes:
-        """For each game, a hash of its deal and of who sat where."""
-        hashes = deal.copy()
-        for start in range(0, len(deal), BATCH_GAMES):
-            sizes = self._sizes[start : start + BATCH_GAMES]
-            for seat in range(sizes.max()):
-                games = start + np.flatnonzero(sizes > seat)
-                hashes[games] = (
-                    scramble(hashes[games]) + self._bots[self._first_seats[games] + seat]
-                )
-        return hashes
 
     def _batch(self, games: Ints, deal: Ints) -> Batch:
         sizes = self._sizes[games].astype(np.intp)
@@ -139,6 +132,6 @@ class _SortedPage:
         won = ((place == best[game]) & ~forfeit).astype(np.float64)
         share = won / np.maximum(sum_by(game, won), 1)[game]
 
-        bot = self._bots[source].astype(np.intp)
+        bot = self._renumbered[self._bots[source]]
         seed_hash = self._hashes[games][game]
         return Batch(deal[game], game, seat, bot, place, forfeit, share, luck, seed_hash)

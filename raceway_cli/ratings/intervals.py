@@ -5,12 +5,14 @@ from math import sqrt
 
 import numpy as np
 
-from raceway_cli.ratings.arrays import Flags, Floats, add_at, pairs_within, sum_by
+from raceway_cli.ratings.arrays import Flags, Floats, Ints, add_at, pairs_within, sum_by
 from raceway_cli.ratings.bradley_terry import Fit
 from raceway_cli.ratings.deals import Batch
 from raceway_cli.ratings.student import t_95
 
 SLIGHT_SPREAD = 0.02  # spreads smaller than this are too slight to compare
+VAGUE_VARIANCE = 2  # times that of the best-known bot in the group
+VAGUE_WIDENING = 1.5  # of the other bots' intervals, from which it is worth a note
 
 
 class Scores:
@@ -47,14 +49,15 @@ class Scores:
 
 
 class Intervals:
-    """Half-widths in Elo, clustered by deal. They are None for a bot with under two deals."""
+    """Half-widths in Elo, clustered by deal. A bot needs two deals and an opponent to have one."""
 
     def __init__(self, fit: Fit, actual: Scores, adjusted: Scores | None = None) -> None:
         """Give `adjusted` if `fit` is of win shares with luck taken out."""
         scores = adjusted or actual
         before, after = (each.spread.diagonal() + SLIGHT_SPREAD for each in (actual, scores))
         self._covariance = fit.covariance(scores.spread, luck_left=np.minimum(after / before, 1))
-        self._deals_of = scores.deals_of
+        self._groups = fit.groups
+        self._measured = (scores.deals_of >= 2) & (np.bincount(fit.groups)[fit.groups] >= 2)
         self._t = t_95(max(scores.deals - 1, 1))
 
     def of_rating(self, bot: int) -> float | None:
@@ -62,12 +65,37 @@ class Intervals:
         return self._half_width(self._covariance[bot, bot], bot)
 
     def of_difference(self, bot: int, other: int) -> float | None:
-        """t sqrt(V_ii + V_jj - 2 V_ij)"""
+        """t sqrt(V_ii + V_jj - 2 V_ij), which is unknown between groups."""
+        if self._groups[bot] != self._groups[other]:
+            return None
         v = self._covariance
         return self._half_width(v[bot, bot] + v[other, other] - 2 * v[bot, other], bot, other)
 
+    def of_leads_over(self, others: Ints) -> list[float | None]:
+        """By bot, the half-width of its lead over the mean of some bots in its group."""
+        v = self._covariance
+        variances = v.diagonal() - 2 * v[:, others].mean(axis=1) + v[np.ix_(others, others)].mean()
+        if not self._measured[others].any():
+            return [None] * len(variances)
+        return [self._half_width(variance, bot) for bot, variance in enumerate(variances)]
+
+    def vague_bots(self) -> Flags:
+        """By bot, whether it is so little known that it blurs the mean, and so the others."""
+        found = np.zeros(len(self._groups), np.bool_)
+        variances = self._covariance.diagonal()
+        for group in np.unique(self._groups[self._measured]):
+            members = self._groups == group
+            vague = members & (variances > VAGUE_VARIANCE * variances[members].min())
+            known = members & ~vague
+            if np.count_nonzero(known & self._measured) >= 2:
+                v = self._covariance[np.ix_(known, known)]
+                about_own_mean = v.diagonal() - 2 * v.mean(axis=1) + v.mean()
+                if np.median(v.diagonal()) > VAGUE_WIDENING**2 * np.median(about_own_mean):
+                    found |= vague
+        return found
+
     def _half_width(self, variance: float, *bots: int) -> float | None:
-        if any(self._deals_of[bot] < 2 for bot in bots):
+        if not all(self._measured[bot] for bot in bots):
             return None
         return self._t * sqrt(max(variance, 0))
 

@@ -7,14 +7,16 @@ class Standing(Struct, frozen=True):
     """One bot's row of the leaderboard.
 
     - `rank`: from 1. Equal ratings share a rank, and the next ranks are skipped.
-    - `elo`: the rating. The mean of the field is 0.
-    - `error`: half the 95% interval, in Elo; null when there is too little to say.
+    - `elo`: the rating. The mean of each group is 0, unless there is an anchor.
+    - `error`: half the 95% interval, in Elo; null when there is too little to say. With an
+      anchor it is that of the gap to the anchor, whose own is 0.
     - `games`: games played. A name that sits twice in a game counts once for each seat.
     - `win_share`, `mean_place`: the means of its actual results in those games.
     - `faults`: games it forfeited.
     - `adjusted_win_share`: its win share with luck taken out; null unless that was asked for.
     - `close_to_next`: the 95% interval of its lead over the next row includes 0, or is unknown.
-    - `sweep`: it won or lost (nearly) everything, so the prior shapes its rating.
+    - `sweep`: it won or lost (nearly) everything, alone or as one of a tier, so the fit's
+      penalty shapes its rating.
     - `group`: from 0. Bots of different groups never met, even through others, so their
       ratings cannot be compared.
     """
@@ -31,6 +33,13 @@ class Standing(Struct, frozen=True):
     close_to_next: bool
     sweep: bool
     group: int
+
+
+class RaceRating(Struct, frozen=True):
+    """A bot's `elo` and `error` in one of several races, measured as the combined rating is."""
+
+    elo: float
+    error: float | None
 
 
 class Meeting(Struct, frozen=True):
@@ -55,6 +64,9 @@ class Leaderboard(Struct, frozen=True):
     - `seat_win_shares`: each seat's mean win share, over the games that have that seat.
     - `seat_errors`: half the 95% interval of each of those; null when there is too little to say.
     - `luck_adjusted`: whether `elo` and `error` rest on win shares with luck taken out.
+    - `anchor`: the bot whose rating was fixed, if any.
+    - `vague_bots`: those so little known that they widen the others' intervals, which an anchor
+      would prevent.
     """
 
     games: int
@@ -64,3 +76,5 @@ class Leaderboard(Struct, frozen=True):
     seat_win_shares: list[float]
     luck_adjusted: bool
     seat_errors: list[float | None] = []
+    anchor: str | None = None
+    vague_bots: list[str] = []

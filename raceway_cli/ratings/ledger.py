@@ -66,8 +66,8 @@ class Ledger:
     ) -> None:
         """Enter a game. `bots`, `ranks` and `luck` are by seat; `forfeits` lists seats.
 
-        Games with one seed form a deal, and a game with none is its own. Of games with the
-        same seed and seating, only the first is rated. The caller has checked the shapes.
+        Games with one seed form a deal, and a game with none is its own. The caller has
+        checked the shapes, and dropped any repeats.
         """
         page = self._page
         first_seat = len(page.bots)

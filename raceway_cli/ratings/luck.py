@@ -8,6 +8,9 @@ A *chair* is one bot's place at one table. Few chairs have the deals to fit a b 
 b is first pooled over all those with like odds, starting from 1, or from 0 if they are lopsided. A
 chair then departs from its pool as far as its own deals justify. Pooling by odds keeps the
 lopsided tables from spoiling the even ones.
+
+Only sums by chair and fold are kept. Where the tables are too many even for that, they are kept for
+a sample, chosen by each table's hash, and the other chairs take their pool's b.
 """
 
 from collections.abc import Iterator
@@ -17,7 +20,6 @@ from typing import NamedTuple
 import numpy as np
 
 from raceway_cli.ratings.arrays import Floats, Hashes, Ints, scramble, sum_by
-from raceway_cli.ratings.bradley_terry import GHOST
 from raceway_cli.ratings.deals import Batch, Deals
 from raceway_cli.ratings.luck_weight import LOPSIDED, Regression
 
@@ -25,7 +27,30 @@ FOLDS = 10
 POOL_EDGES = 1 / LOPSIDED, 1 / 3, 3, LOPSIDED  # odds against an average opponent
 POOL_PRIORS = np.array([0.0, 1.0, 1.0, 1.0, 0.0])
 MIN_UPSETS = 40  # in a lopsided pool, a slope fitted to fewer does more harm than good
+SPARE_WINS = 0.5  # added to each bot's, so that a sweep has finite odds
 ODDS_PASSES = 6  # the odds only choose a pool, so rough ones do
+MAX_CELLS = 50_000
+_GAMES, _SHARE, _LUCK = 1, 2, 3  # their places among the moments
+
+
+class Cells(NamedTuple):
+    """A cell is one chair in one fold. `table` is a hash of its set of bots.
+
+    `moments` sums, over its deals, the products of two of: 1, and the games, share and luck there.
+    """
+
+    table: Hashes
+    bot: Ints
+    fold: Ints
+    moments: Floats
+
+    def only(self, cells: Ints) -> "Cells":
+        return Cells(self.table[cells], self.bot[cells], self.fold[cells], self.moments[cells])
+
+    @property
+    def chair(self) -> Hashes:
+        """A hash of the table and the bot."""
+        return self.table + self.bot.astype(np.uint64) * np.uint64(FOLDS)
 
 
 class Chairs(NamedTuple):
@@ -36,18 +61,12 @@ class Chairs(NamedTuple):
     players: Ints
 
 
-class Sums(NamedTuple):
-    """By entry (one bot in one deal): its chair, and its totals over the deal."""
+class FoldFit(NamedTuple):
+    """What adjusts one fold: each bot's rough strength, and the b by pool and by chair."""
 
-    chair: Ints
-    games: Floats
-    share: Floats
-    luck: Floats
-
-    def only(self, entries: Ints) -> "Sums":
-        return Sums(
-            self.chair[entries], self.games[entries], self.share[entries], self.luck[entries]
-        )
+    strength: Floats
+    by_pool: Floats
+    by_chair: Floats
 
 
 class AdjustedShares:
@@ -55,74 +74,112 @@ class AdjustedShares:
 
     def __init__(self, deals: Deals) -> None:
         self._deals = deals
-        self._weights = _cross_fit(deals) if deals.games else np.zeros(0)
+        cells = _gather(deals)
+        self._chairs, first, chair = np.unique(cells.chair, return_index=True, return_inverse=True)
+        table = np.unique(cells.table[first], return_inverse=True)[1]
+        chairs = Chairs(cells.bot[first], table, np.bincount(table)[table])
+        fits = []
+        for fold in range(FOLDS):
+            others = cells.fold != fold
+            moments = _sum_moments(chair[others], cells.moments[others], len(first))
+            fits.append(_fit(chairs, moments, len(deals.names)))
+        self._fits = FoldFit(*map(np.array, zip(*fits, strict=True)))
 
     def __iter__(self) -> Iterator[tuple[Batch, Floats]]:
-        weights = self._weights
         for batch in self._deals:
-            yield batch, batch.share - weights[batch.entries.of_seat] * batch.luck
-            weights = weights[len(batch.entries.bot) :]
+            yield batch, batch.share - self._weights(batch)[batch.entries.of_seat] * batch.luck
+
+    def _weights(self, batch: Batch) -> Floats:
+        """The b of each entry."""
+        fits, cells, deal = self._fits, _cells_of(batch), batch.entries.deal
+        strength = fits.strength[cells.fold, cells.bot]
+        pool = _pool(strength / sum_by(deal, strength)[deal], np.bincount(deal)[deal])
+        weights: Floats = fits.by_pool[cells.fold, pool]
+        chair = self._chairs.searchsorted(cells.chair)
+        kept = np.flatnonzero(chair < self._chairs.searchsorted(cells.chair, "right"))
+        weights[kept] = fits.by_chair[cells.fold[kept], chair[kept]]
+        return weights
 
 
-def _cross_fit(deals: Deals) -> Floats:
-    """The b of every entry, in the order of the batches."""
-    chairs, sums, folds = _gather(deals)
-    weights = np.empty(len(folds))
-    for fold in range(FOLDS):
-        inside = folds == fold
-        weights[inside] = _fit(chairs, sums.only(np.flatnonzero(~inside)))[sums.chair[inside]]
-    return weights
+def _gather(deals: Deals) -> Cells:
+    """The cells of all tables, or of those whose hash is low enough for `MAX_CELLS` to hold."""
+    no_ints = np.zeros(0, np.intp)
+    lots = [Cells(np.zeros(0, np.uint64), no_ints, no_ints, np.zeros((0, 4, 4)))]
+    highest = 2**64 - 1
+    for batch in deals:
+        cells = _cells_of(batch)
+        figures = [np.ones(len(batch.bot)), batch.share, batch.luck]
+        totals = np.array([np.ones(len(cells.bot)), *map(batch.entries.total, figures)]).T
+        cells = cells._replace(moments=totals[:, :, None] * totals[:, None])
+        lots.append(_merged([cells], highest))
+        if sum(len(lot.bot) for lot in lots) > 2 * MAX_CELLS:
+            whole, highest = _within_limit(lots, highest)
+            lots = [whole]
+    return _within_limit(lots, highest)[0]
 
 
-def _gather(deals: Deals) -> tuple[Chairs, Sums, Ints]:
-    """The chairs, and every entry's sums and fold."""
-    table_hash, bot, fold, games, share, luck = map(
-        np.concatenate, zip(*map(_entry_columns, deals), strict=True)
-    )
-    table = np.unique(table_hash, return_inverse=True)[1]
-    keys, chair = np.unique(table * len(deals.names) + bot, return_inverse=True)
-    table, bot = np.divmod(keys, len(deals.names))
-    return Chairs(bot, table, np.bincount(table)[table]), Sums(chair, games, share, luck), fold
+def _within_limit(lots: list[Cells], highest: int) -> tuple[Cells, int]:
+    cells = _merged(lots, highest)
+    while len(cells.bot) > MAX_CELLS:
+        highest //= 2
+        cells = _merged([cells], highest)
+    return cells, highest
 
 
-def _entry_columns(batch: Batch) -> tuple[Hashes, Ints, Ints, Floats, Floats, Floats]:
+def _merged(lots: list[Cells], highest: int) -> Cells:
+    """Each cell once, leaving out the tables whose hash is above `highest`."""
+    cells = Cells(*map(np.concatenate, zip(*lots, strict=True)))
+    cells = cells.only(np.flatnonzero(cells.table <= np.uint64(highest)))
+    keys = cells.chair + cells.fold.astype(np.uint64)
+    _, first, number = np.unique(keys, return_index=True, return_inverse=True)
+    return cells.only(first)._replace(moments=_sum_moments(number, cells.moments, len(first)))
+
+
+def _sum_moments(labels: Ints, moments: Floats, size: int) -> Floats:
+    slots = labels[:, None] * 16 + np.arange(16)
+    return sum_by(slots.ravel(), moments.ravel(), 16 * size).reshape(size, 4, 4)
+
+
+def _cells_of(batch: Batch) -> Cells:
+    """The cell of each entry, without its moments."""
     entries = batch.entries
     tables = np.zeros(entries.deal[-1] + 1, np.uint64)
-    np.add.at(tables, entries.deal, scramble(entries.bot))  # a hash of the set of bots
+    np.add.at(tables, entries.deal, scramble(entries.bot))
     fold = np.empty(len(entries.bot), np.intp)
     fold[entries.of_seat] = batch.seed_hash % np.uint64(FOLDS)
-    games = entries.total(np.ones(len(batch.bot)))
-    share, luck = entries.total(batch.share), entries.total(batch.luck)
-    return tables[entries.deal], entries.bot, fold, games, share, luck
+    return Cells(tables[entries.deal], entries.bot, fold, np.zeros(0))
 
 
-def _fit(chairs: Chairs, sums: Sums) -> Floats:
-    """The b of every chair, from these entries alone."""
-    expected = _expected_shares(chairs, sums)
-    odds = expected * (chairs.players - 1) / np.maximum(1 - expected, 1e-9)
-    pool = np.digitize(odds, POOL_EDGES)
-    surplus = sums.share - sums.games * expected[sums.chair]
-    pooled = _regress(pool[sums.chair], len(POOL_PRIORS), sums.luck, surplus).weight(POOL_PRIORS)
-    weights = _regress(sums.chair, len(pool), sums.luck, surplus).weight(pooled[pool])
+def _fit(chairs: Chairs, moments: Floats, bots: int) -> FoldFit:
+    """Fit to these moments alone, which are by chair."""
+    deals, games, won, luck = moments[:, 0].T
+    strength, expected = _strengths(chairs, games, won, bots)
+    pool = _pool(expected, chairs.players)
+    # The surplus of a deal is its share less what its games were expected to bring.
+    surplus = moments[:, _SHARE] - expected[:, None] * moments[:, _GAMES]
+    surplus_squared = surplus[:, _SHARE] - expected * surplus[:, _GAMES]
+    sums = deals, luck, surplus[:, 0], moments[:, _LUCK, _LUCK], surplus[:, _LUCK], surplus_squared
 
-    games, won = (sum_by(pool[sums.chair], x, len(POOL_PRIORS)) for x in (sums.games, sums.share))
-    too_few_upsets = (POOL_PRIORS == 0) & (np.minimum(won, games - won) < MIN_UPSETS)
-    return np.where(too_few_upsets[pool], 0.0, weights)
+    by_pool = partial(sum_by, pool, size=len(POOL_PRIORS))
+    pooled = Regression(*map(by_pool, sums)).weight(POOL_PRIORS)
+    weights = Regression(*sums).weight(pooled[pool])
+    upsets = np.minimum(by_pool(won), by_pool(games - won))
+    trusted = (POOL_PRIORS > 0) | (upsets >= MIN_UPSETS)
+    return FoldFit(strength, pooled * trusted, weights * trusted[pool])
 
 
-def _expected_shares(chairs: Chairs, sums: Sums) -> Floats:
-    """Each chair's rough chance to win a game, by a few passes of Zermelo's iteration."""
-    games = sum_by(sums.chair, sums.games, len(chairs.bot))
-    won = sum_by(chairs.bot, sum_by(sums.chair, sums.share, len(chairs.bot)))
-    strength = np.ones(len(chairs.bot))
-    expected: Floats = strength / chairs.players
+def _pool(expected: Floats, players: Ints) -> Ints:
+    odds = expected * (players - 1) / np.maximum(1 - expected, 1e-9)
+    return np.digitize(odds, POOL_EDGES)
+
+
+def _strengths(chairs: Chairs, games: Floats, won: Floats, bots: int) -> tuple[Floats, Floats]:
+    """Each bot's rough strength and each chair's chance, by a few passes of Zermelo's iteration."""
+    wins, strength = sum_by(chairs.bot, won, bots), np.ones(bots)
+    expected: Floats = 1 / chairs.players
     for _ in range(ODDS_PASSES):
-        strength *= ((won + GHOST) / (sum_by(chairs.bot, games * expected) + GHOST))[chairs.bot]
-        expected = strength / sum_by(chairs.table, strength)[chairs.table]
-    return expected
-
-
-def _regress(labels: Ints, size: int, x: Floats, y: Floats) -> Regression[Floats]:
-    total = partial(sum_by, labels, size=size)
-    deals = total(np.ones(len(x)))
-    return Regression(deals, total(x), total(y), total(x * x), total(x * y), total(y * y))
+        due = sum_by(chairs.bot, games * expected, bots)
+        strength *= (wins + SPARE_WINS) / (due + SPARE_WINS)
+        seated = strength[chairs.bot]
+        expected = seated / sum_by(chairs.table, seated)[chairs.table]
+    return strength, expected

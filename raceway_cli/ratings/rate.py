@@ -1,9 +1,12 @@
 """From a ledger of games to a leaderboard."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from raceway_cli.ratings.anchor import Anchor
+from raceway_cli.ratings.arrays import Floats, Ints
 from raceway_cli.ratings.bradley_terry import Fit
 from raceway_cli.ratings.deals import Deals
 from raceway_cli.ratings.intervals import Intervals, Scores
@@ -11,17 +14,35 @@ from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Standing
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.luck import AdjustedShares
 from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
+from raceway_cli.ratings.sweeps import sweeps
 from raceway_cli.ratings.totals import Totals, Wins
 
+LEAST_WINS = 1e-4  # a smaller adjusted total is noise, and too weak a link to fit
 
-def rate(ledger: Ledger, *, adjust_luck: bool = False) -> Leaderboard:
+
+class Rated(NamedTuple):
+    """A leaderboard with the fit behind it, in which each bot goes by its number."""
+
+    leaderboard: Leaderboard
+    numbers: dict[str, int]
+    elo: Floats
+    intervals: Intervals
+
+
+def rate(ledger: Ledger, *, adjust_luck: bool = False, anchor: Anchor | None = None) -> Leaderboard:
     """Rate the ledger's games. Their order makes no difference, and more can be added afterwards.
 
     With `adjust_luck`, ratings and errors rest on win shares with luck taken out. A game that was
-    added without its luck counts as it stands.
+    added without its luck counts as it stands. With `anchor`, errors are of the gap to that bot.
     """
+    return fit_ratings(ledger, adjust_luck, anchor).leaderboard
+
+
+def fit_ratings(ledger: Ledger, adjust_luck: bool, anchor: Anchor | None) -> Rated:
+    """Rate as `rate` does, and keep the fit."""
     deals = Deals(ledger)
     names = deals.names
+    fixed = anchor.index_in(names) if anchor else None
     totals = Totals(len(names), deals.most_seats)
     for batch in deals:
         totals.add(batch)
@@ -33,41 +54,49 @@ def rate(ledger: Ledger, *, adjust_luck: bool = False) -> Leaderboard:
         for batch, shares in adjusted_shares:
             adjusted.add(batch, shares)
         # One game's adjusted share may be negative, and must stay so. Only a total may not.
-        fit = Fit(np.maximum(adjusted.against, 0))
+        fit = Fit(np.where(adjusted.against < LEAST_WINS, 0, adjusted.against))
         intervals = Intervals(fit, Scores(fit, actual_shares), Scores(fit, adjusted_shares))
     else:
         fit = Fit(totals.wins.against)
         intervals = Intervals(fit, Scores(fit, actual_shares))
 
-    elo = [rounded(rating, ELO_DIGITS) for rating in fit.elo()]
+    shift = anchor.elo - fit.elo()[fixed] if anchor else 0
+    elo = [rounded(rating, ELO_DIGITS) for rating in fit.elo() + shift]
     order = sorted(range(len(names)), key=lambda bot: (-elo[bot], names[bot]))
-    return Leaderboard(
+    vague = intervals.vague_bots()
+    leaderboard = Leaderboard(
         games=deals.games,
         deals=deals.count,
-        standings=_standings(names, order, elo, intervals, totals, adjusted),
+        standings=_standings(names, order, elo, fit.groups, intervals, totals, adjusted, fixed),
         head_to_head=_head_to_head(names, order, totals),
         seat_win_shares=[rounded(share) for share in totals.seat_wins / totals.seat_games],
         luck_adjusted=adjust_luck,
         seat_errors=totals.seat_errors(),
+        anchor=anchor.bot if anchor else None,
+        vague_bots=[] if anchor else [names[bot] for bot in order if vague[bot]],
     )
+    return Rated(leaderboard, {name: bot for bot, name in enumerate(names)}, fit.elo(), intervals)
 
 
 def _standings(
     names: list[str],
     order: list[int],
     elo: list[float],
+    groups: Ints,
     intervals: Intervals,
     totals: Totals,
     adjusted: Wins | None,
+    anchor: int | None,
 ) -> list[Standing]:
-    groups, sweeps = totals.groups(order), totals.wins.sweeps()
+    swept = sweeps(totals.wins.against, groups, anchor)
     close = set()
     for bot, below in pairwise(order):
         error = intervals.of_difference(bot, below)
-        if error is None or groups[bot] != groups[below] or elo[bot] - elo[below] <= error:
+        if error is None or elo[bot] - elo[below] <= error:
             close.add(bot)
 
     ranks: dict[float, int] = {}
+    group_numbers: dict[int, int] = {}
     standings = []
     for row, bot in enumerate(order, start=1):
         games = int(totals.games[bot])
@@ -76,7 +105,7 @@ def _standings(
                 rank=ranks.setdefault(elo[bot], row),
                 bot=names[bot],
                 elo=elo[bot],
-                error=rounded_error(intervals.of_rating(bot)),
+                error=_error(intervals, bot, anchor),
                 games=games,
                 win_share=rounded(totals.wins.by_bot[bot] / games),
                 mean_place=rounded(totals.places[bot] / games),
@@ -85,11 +114,17 @@ def _standings(
                     rounded(np.clip(adjusted.by_bot[bot] / games, 0, 1)) if adjusted else None
                 ),
                 close_to_next=bot in close,
-                sweep=bool(sweeps[bot]),
-                group=groups[bot],
+                sweep=bool(swept[bot]),
+                group=group_numbers.setdefault(groups[bot], len(group_numbers)),
             )
         )
     return standings
+
+
+def _error(intervals: Intervals, bot: int, anchor: int | None) -> float | None:
+    if anchor is None:
+        return rounded_error(intervals.of_rating(bot))
+    return 0.0 if bot == anchor else rounded_error(intervals.of_difference(bot, anchor))
 
 
 def _head_to_head(names: list[str], order: list[int], totals: Totals) -> list[Meeting]:

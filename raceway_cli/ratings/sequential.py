@@ -1,145 +1,136 @@
-"""Is the candidate stronger? A generalised sequential probability ratio test, as in fishtest.
+"""Deciding whether a candidate is stronger, as soon as its deals show it.
 
-One sample is one deal: the candidate's mean win share over the seatings, among copies of the
-baseline. The test weighs an Elo gap of `elo1` against one of `elo0` after every deal, and is
-wrong at most about 5% of the time when either is the truth.
+One capital bets against "its lead is at most `elo0`", and another against "at least `elo1`". The
+verdict is "stronger" when the first reaches 1/alpha, and "not-stronger" when the second reaches
+1/beta. `betting` says why those bound the chances of a wrong verdict.
 """
 
-from math import log, sqrt
+from collections.abc import Sequence
+from math import log
 from typing import Literal, TypeAlias
 
+from msgspec import Struct
+
 from raceway_cli.errors import BadInput
-from raceway_cli.ratings.bradley_terry import ELO, GHOST
-from raceway_cli.ratings.likelihood import Hypothesis, Sample
-from raceway_cli.ratings.luck_weight import LOPSIDED, Regression
-from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
-from raceway_cli.ratings.student import t_95
+from raceway_cli.ratings.betting import Bettor
+from raceway_cli.ratings.lead import Lead, Score, expected_share
+from raceway_cli.ratings.rounding import rounded
 
 Verdict: TypeAlias = Literal["stronger", "not-stronger", "undecided"]
 
 MAX_ELO = 1000
 MIN_ELO_GAP = 0.01
-RAW_RANGE = 0.0, 1.0
-ADJUSTED_RANGE = -0.5, 1.5  # no wider than need be: the test's length grows with the range
+MIN_ERROR_RATE, MAX_ERROR_RATE = 1e-9, 0.5
+LUCK_MARGIN = 0.5
+"""How far an adjusted share may lie outside the raw range. The test's length grows with it."""
+RAW_PART = 0.15
+"""The part of the capital that bets on raw shares, whose narrower range settles a rout sooner."""
 
 
-def expected_share(elo: float, players: int) -> float:
-    """The mean win share of a bot that is `elo` stronger than each of the others."""
-    odds: float = 10 ** (elo / 400)
-    return odds / (odds + players - 1)
+class Hypotheses(Struct, frozen=True):
+    """The two leads to tell apart, and the chances of a wrong verdict at each."""
+
+    elo0: float = 0
+    elo1: float = 10
+    alpha: float = 0.05
+    beta: float = 0.05
+
+    def __post_init__(self) -> None:
+        # The comparisons are written so as to catch NaN.
+        for flag, elo in ("--elo0", self.elo0), ("--elo1", self.elo1):
+            if not abs(elo) <= MAX_ELO:
+                raise BadInput(f"{flag} is {elo:g}, but must be from -{MAX_ELO} to {MAX_ELO}")
+        if round(self.elo1 - self.elo0, 9) < MIN_ELO_GAP:
+            raise BadInput(
+                f"--elo1 ({self.elo1:g}) must be greater than --elo0 ({self.elo0:g}), "
+                f"by at least {MIN_ELO_GAP}"
+            )
+        for flag, rate in ("--alpha", self.alpha), ("--beta", self.beta):
+            if not MIN_ERROR_RATE <= rate <= MAX_ERROR_RATE:
+                raise BadInput(
+                    f"{flag} is {rate:g}, but must be a chance from {MIN_ERROR_RATE:g} to "
+                    f"{MAX_ERROR_RATE}, such as 0.05"
+                )
+
+    @property
+    def llr_bounds(self) -> tuple[float, float]:
+        """The values of `llr` at which the test stops."""
+        return log(self.beta), -log(self.alpha)
+
+
+class _Bets:
+    """The bets against both hypotheses, on one kind of share that lies from `low` to `high`."""
+
+    def __init__(self, share0: float, share1: float, low: float, high: float) -> None:
+        self.against_elo0 = Bettor(share0, share1, low)
+        self.against_elo1 = Bettor(share1, share0, high)
+        self._low, self._high = low, high
+        self._excess = 0.0
+
+    def bet(self, shares: Sequence[float]) -> None:
+        within = [self._within_range(share) for share in shares]
+        self.against_elo0.bet(within)
+        self.against_elo1.bet(within)
+
+    def _within_range(self, share: float) -> float:
+        # Cutting a share down to the range would bias the mean, so the next one gets the rest.
+        share += self._excess
+        within = min(max(share, self._low), self._high)
+        self._excess = share - within
+        return within
 
 
 class SequentialTest:
     """Feed it deals in schedule order until `verdict` is no longer "undecided".
 
-    The first verdict stands. Deals added after it still count towards the other figures.
+    With `relative`, its scores come from `Score.relative_to`. The first verdict stands, with its
+    `llr`; deals added after it still count towards `lead`.
     """
 
-    def __init__(self, players: int, elo0: float, elo1: float, adjust_luck: bool) -> None:
-        _check(players, elo0, elo1)
-        self._players = players
-        self._adjust_luck = adjust_luck
-        self._sample = Sample(*(ADJUSTED_RANGE if adjust_luck else RAW_RANGE))
-        self._weaker = Hypothesis(self._sample, expected_share(elo0, players))
-        self._stronger = Hypothesis(self._sample, expected_share(elo1, players))
-        self._earlier = Regression(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-        self._verdict: Verdict = "undecided"
-        self._deals = 0
-        self._shares = 0.0
-        self._values = self._squares = 0.0  # sums of the shares as tested, adjusted or not
-        self._overflow = 0.0
+    def __init__(
+        self, players: int, hypotheses: Hypotheses, adjust_luck: bool, relative: bool = False
+    ) -> None:
+        if players < 2:
+            raise BadInput(f"--players is {players}, but a comparison needs at least 2")
+        self.lead = Lead(players, adjust_luck)
+        self.verdict: Verdict = "undecided"
+        self._hypotheses = hypotheses
+        shares = expected_share(hypotheses.elo0, players), expected_share(hypotheses.elo1, players)
+        low, high = (1 / players - 1, 1 / players + 1) if relative else (0, 1)
+        self._raw = _Bets(*shares, low, high)
+        self._adjusted = (
+            _Bets(*shares, low - LUCK_MARGIN, high + LUCK_MARGIN) if adjust_luck else None
+        )
 
-    def add(self, share: float, luck: float = 0.0) -> None:
-        """Count a deal: the candidate's mean win share and mean luck over its seatings."""
-        value = self._without_luck(share, luck) if self._adjust_luck else share
-        self._deals += 1
-        self._shares += share
-        self._values += value
-        self._squares += value**2
-
-        # Cutting a value down to the range would bias the mean, so the next deal gets the rest.
-        value += self._overflow
-        within = min(max(value, self._sample.low), self._sample.high)
-        self._overflow = value - within
-        self._sample.add(within)
-
-        if self._verdict == "undecided" and abs(llr := self.llr) >= self.bound:
-            self._verdict = "stronger" if llr > 0 else "not-stronger"
-
-    @property
-    def deals(self) -> int:
-        return self._deals
-
-    @property
-    def verdict(self) -> Verdict:
-        return self._verdict
+    def add(self, scores: Sequence[Score]) -> None:
+        """Count a deal, given the candidate's score at each of its tables."""
+        adjusted = self.lead.add(scores)
+        if self.verdict != "undecided":
+            return
+        self._raw.bet([score.share for score in scores])
+        if self._adjusted:
+            self._adjusted.bet(adjusted)
+        against_elo0, against_elo1 = self._capitals()
+        stronger, weaker = (
+            against_elo0 * self._hypotheses.alpha,
+            against_elo1 * self._hypotheses.beta,
+        )
+        if max(stronger, weaker) >= 1:
+            self.verdict = "stronger" if stronger > weaker else "not-stronger"
 
     @property
     def llr(self) -> float:
-        """The log-likelihood ratio of `elo1` to `elo0`."""
-        if not self._deals:
-            return 0.0
-        return rounded(self._stronger.log_likelihood() - self._weaker.log_likelihood(), 4)
+        """The log of the capital that gave the verdict, or until then of the larger one. It is
+        negative for the capital against `elo1`, and 0 while neither has grown."""
+        against_elo0, against_elo1 = self._capitals()
+        leading = self.verdict == "undecided" and against_elo0 > against_elo1
+        if leading or self.verdict == "stronger":
+            return rounded(log(max(against_elo0, 1)), 4)
+        return rounded(-log(max(against_elo1, 1)), 4)
 
-    @property
-    def bound(self) -> float:
-        """The test stops when `llr` reaches plus or minus this: Wald's ln(0.95 / 0.05)."""
-        return log(19)
-
-    @property
-    def share(self) -> float:
-        """The candidate's actual mean win share; before any deal, an equal bot's."""
-        return rounded(self._shares / self._deals if self._deals else 1 / self._players)
-
-    @property
-    def elo(self) -> float:
-        """How much stronger the candidate seems. Stopping at a verdict exaggerates it a little."""
-        return rounded(ELO * log(self._odds()), ELO_DIGITS)
-
-    @property
-    def error(self) -> float | None:
-        """Half the 95% interval of `elo`, or None before the second deal."""
-        deals, mean = self._deals, self._mean()
-        if deals < 2:
-            return None
-        spread = max(self._squares - self._values**2 / deals, 0) * deals / (deals - 1)
-        spread += (GHOST / self._players) ** 2  # level deals, or a sweep, still leave doubt
-        elo_per_share = ELO / (mean * (1 - mean))
-        return rounded_error(t_95(deals - 1) * sqrt(spread) / deals * elo_per_share)
-
-    def _mean(self) -> float:
-        """The mean of the tested shares, with half a level deal that keeps it off 0 and 1."""
-        total = min(max(self._values, 0), self._deals)
-        return (total + GHOST / self._players) / (self._deals + GHOST)
-
-    def _odds(self) -> float:
-        """The candidate's odds against one copy of the baseline."""
-        mean = self._mean()
-        return mean * (self._players - 1) / (1 - mean)
-
-    def _without_luck(self, share: float, luck: float) -> float:
-        """`share - b * luck`, with b from the deals before this one."""
-        earlier = self._earlier
-        prior = 1.0 if 1 / LOPSIDED < self._odds() < LOPSIDED else 0.0
-        adjusted = share - earlier.weight(prior) * luck
-        # The regression expects a deal's sums, and a deal has at least a game for each seat.
-        x, y = luck * self._players, share * self._players
-        earlier.deals += 1
-        earlier.x += x
-        earlier.y += y
-        earlier.xx += x * x
-        earlier.xy += x * y
-        earlier.yy += y * y
-        return adjusted
-
-
-def _check(players: int, elo0: float, elo1: float) -> None:
-    if players < 2:
-        raise BadInput(f"--players is {players}, but a comparison needs at least 2")
-    for flag, elo in ("--elo0", elo0), ("--elo1", elo1):
-        if not abs(elo) <= MAX_ELO:  # written so as to catch NaN
-            raise BadInput(f"{flag} is {elo:g}, but must be from -{MAX_ELO} to {MAX_ELO}")
-    if round(elo1 - elo0, 9) < MIN_ELO_GAP:
-        raise BadInput(
-            f"--elo1 ({elo1:g}) must be greater than --elo0 ({elo0:g}), by at least {MIN_ELO_GAP}"
+    def _capitals(self) -> tuple[float, float]:
+        raw, adjusted = self._raw, self._adjusted or self._raw
+        return (
+            RAW_PART * raw.against_elo0.capital + (1 - RAW_PART) * adjusted.against_elo0.capital,
+            RAW_PART * raw.against_elo1.capital + (1 - RAW_PART) * adjusted.against_elo1.capital,
         )

@@ -2,14 +2,10 @@
 
 import numpy as np
 
-from raceway_cli.ratings.arrays import Flags, Floats, Ints, add_at, sum_by
+from raceway_cli.ratings.arrays import Floats, Ints, add_at, sum_by
 from raceway_cli.ratings.deals import Batch
 from raceway_cli.ratings.rounding import rounded
 from raceway_cli.ratings.student import t_95
-
-# A record is a near-sweep when its smaller side is below both of these.
-SWEEP_WINS = 5  # below this the ghost's half a win is over a tenth of the evidence
-SWEEP_PART = 0.1
 
 
 class Wins:
@@ -24,13 +20,6 @@ class Wins:
         for left, right in batch.opponents():
             add_at(self.against, batch.bot[left], batch.bot[right], shares[left])
             add_at(self.against, batch.bot[right], batch.bot[left], shares[right])
-
-    def sweeps(self) -> Flags:
-        """By bot, whether it won or lost (nearly) everything."""
-        won, lost = self.against.sum(axis=1), self.against.sum(axis=0)
-        limit = np.minimum(SWEEP_WINS, SWEEP_PART * (won + lost))
-        # The margin keeps the rounding of thirds from deciding a case on the line.
-        return np.asarray(np.minimum(won, lost) < limit - 1e-9)
 
 
 class Totals:
@@ -78,15 +67,3 @@ class Totals:
     def meetings(self) -> Ints:
         """For each pair of bots, the games in which both sat."""
         return (self._sat_before + self._sat_before.T).astype(np.intp)
-
-    def groups(self, order: list[int]) -> list[int]:
-        """By bot, a number shared by those who met, even through others; given out in `order`."""
-        met = self.meetings() > 0
-        groups = np.full(len(met), -1)
-        for bot in order:
-            if groups[bot] < 0:
-                group, reached = groups.max() + 1, np.array([bot])
-                while len(reached):
-                    groups[reached] = group
-                    reached = np.flatnonzero(met[reached].any(axis=0) & (groups < 0))
-        return [int(group) for group in groups]

@@ -1,1 +1,1 @@
-"""The schedule, the workers that play it, and the results."""
+"""Planning a tournament, and playing what its results file lacks."""

@@ -1,76 +1,95 @@
-"""Each stored game's luck: measured once, in parallel, and kept in the results file."""
+"""Measuring the luck of stored games: once, in parallel, and into the results file."""
 
-import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import islice
 
-import msgspec
-
-from raceway_cli.league.home import Home
+from raceway_cli.analysis.learning.weights import Weights, judging_weights
+from raceway_cli.bots.home import Home
+from raceway_cli.engine.record import Record
+from raceway_cli.errors import BadInput
+from raceway_cli.results.luck import (
+    LuckMethod,
+    change_or_copy,
+    count_unmeasured,
+    drop_outdated_luck,
+    store_luck,
+    unmeasured,
+)
+from raceway_cli.results.reader import Results
+from raceway_cli.results.rows import Row
+from raceway_cli.system.machine import usable_cores
 from raceway_cli.tournament.blocks import Job, LuckBlock, Task
-from raceway_cli.tournament.crew import usable_cores
 from raceway_cli.tournament.progress import Progress
-from raceway_cli.tournament.results import Results
-from raceway_cli.tournament.rows import Row
 
-_BLOCK = 100
-
-
-def drop_outdated_luck(results: Results) -> None:
-    """Luck that another version's estimates gave must not be mixed with ours."""
-    from raceway_cli.analysis.luck import LUCK_VERSION
-
-    if results.header.luck_version != LUCK_VERSION:
-        results.header.luck_version = LUCK_VERSION
-        with results.db:
-            results.db.execute("UPDATE games SET luck = NULL WHERE luck IS NOT NULL")
-            header = msgspec.json.encode(results.header).decode()
-            results.db.execute("UPDATE tournament SET header = ?", (header,))
+_GAMES_A_BLOCK = 100
 
 
 def with_luck(results: Results, home: Home, workers: int | None, progress: Progress) -> Results:
     """The results with every game's luck in them: in a temporary copy, if they are read-only."""
-    try:
-        _measure(results, home, workers, progress)
-    except sqlite3.OperationalError as error:
-        if not error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
-            raise
-        progress.say(f"{results.path} is read-only, so the luck that is measured is not kept.")
-        copy = sqlite3.connect("")
-        results.db.backup(copy)
-        results = Results(results.path, copy)
-        _measure(results, home, workers, progress)
-    return results
+    from raceway_cli.analysis.choosing import basis_of
+
+    setup, players = results.setup, results.header.players
+    weights = judging_weights(setup, players, home.named_weights)
+    measure = partial(_measure, weights=weights, home=home, workers=workers, progress=progress)
+    measured = change_or_copy(results, measure)
+    progress.note(f"Luck in {results.path} is by {basis_of(setup, players, home.cache, weights)}.")
+    if measured is not results:
+        progress.say(f"{results.path} is read-only, so the luck that was measured is not kept.")
+    return measured
 
 
-def _measure(results: Results, home: Home, workers: int | None, progress: Progress) -> None:
-    from raceway_cli.tournament.workers import LocalCrew
+def luck_of_records(records: Sequence[Record], home: Home) -> list[tuple[float, ...]]:
+    """Each record's luck by seat, measured in this process."""
+    from raceway_cli.analysis.luck import LuckMeter
 
-    drop_outdated_luck(results)
-    (total,) = results.db.execute("SELECT count(*) FROM games WHERE luck IS NULL").fetchone()
+    meters: dict[tuple[str, int], LuckMeter] = {}
+    luck = []
+    for record in records:
+        key = record.setup.digest, len(record.bots)
+        if key not in meters:
+            weights = judging_weights(record.setup, len(record.bots), home.named_weights)
+            meters[key] = LuckMeter(record.setup, len(record.bots), home.cache, weights)
+        luck.append(meters[key].measure(record))
+    return luck
+
+
+def luck_method(weights: Weights | None) -> LuckMethod:
+    """What is stored with luck that is measured by these weights, or by none."""
+    from raceway_cli.analysis.luck import LUCK_VERSION
+
+    return LuckMethod(LUCK_VERSION, weights.hash if weights else None)
+
+
+def _measure(
+    results: Results, weights: Weights | None, home: Home, workers: int | None, progress: Progress
+) -> None:
+    from raceway_cli.tournament.executors.local import LocalExecutor
+
+    drop_outdated_luck(results, luck_method(weights))
+    total = count_unmeasured(results)
     if not total:
         return
     # A running tournament adds games all the while, so stop at those that were counted.
-    rows = islice(map(Row._make, results.scan(where="luck IS NULL")), total)
-    job = Job(results.setup.as_files(), results.header.players)
+    rows = islice(unmeasured(results), total)
+    job = Job(results.setup.as_files(), results.header.players, luck_weights=weights)
     done = 0
     progress.update(done, total, "luck")
-    with closing(LocalCrew(job, home, workers or usable_cores())) as crew:
-        for report in crew.work(_blocks(results.header.seed, rows), lambda lost: lost):
-            with results.db:
-                results.db.executemany(
-                    "UPDATE games SET luck = ? WHERE deal = ? AND names = ? AND bots = ?",
-                    [
-                        (row.luck, row.deal, row.names, row.bots)
-                        for row in map(Row._make, report.rows)
-                    ],
-                )
-            done += len(report.rows)
-            progress.update(min(done, total), total, "luck")
+    with closing(LocalExecutor(job, home, workers or usable_cores())) as executor:
+        try:
+            for report in executor.work(_blocks(results, rows), lambda lost: lost):
+                if report.rows:
+                    store_luck(results, map(Row._make, report.rows), luck_method(weights))
+                done += len(report.rows)
+                progress.update(min(done, total), total, "luck")
+        except BadInput as error:  # from a worker, which does not know the file
+            raise BadInput(f"{results.path}: cannot measure luck: {error}") from None
     progress.finish()
 
 
-def _blocks(seed: str, rows: Iterator[Row]) -> Iterator[Task]:
-    while block := list(islice(rows, _BLOCK)):
-        yield LuckBlock(seed, block)
+def _blocks(results: Results, rows: Iterator[Row]) -> Iterator[Task]:
+    while block := list(islice(rows, _GAMES_A_BLOCK)):
+        for row in block:  # a damaged row would only kill a worker, which cannot name the file
+            row.check()
+        yield LuckBlock(results.seeds, block)

@@ -5,43 +5,49 @@ from typing import Any
 
 import msgspec
 
-from raceway_cli.errors import BadInput, quoted, suggest
-from raceway_cli.games.dice import random_seed
-from raceway_cli.games.events import listed
-from raceway_cli.league.contents import Content
-from raceway_cli.tournament.plan import Plan
-from raceway_cli.tournament.results import Entrant, Header
-from raceway_cli.tournament.store import Store
+from raceway_cli.bots.fingerprint import Fingerprint
+from raceway_cli.engine.dice import random_seed
+from raceway_cli.errors import BadInput
+from raceway_cli.results.deals import commitment, is_guessable, race_seed
+from raceway_cli.results.entrant import Entrant
+from raceway_cli.results.identity import bot_called
+from raceway_cli.results.store import Store
+from raceway_cli.results.stored import Header, StoredLimits
+from raceway_cli.text import abridged, listed, quoted, suggest
+from raceway_cli.tournament.planning.plan import Plan
+from raceway_cli.tournament.progress import Progress
 from raceway_cli.version import __version__
 
 
-def begin(store: Store, plan: Plan, contents: Mapping[str, Content], redo: Collection[str]) -> None:
-    """Enter the plan in the store. Nothing stored is dropped but the games of `redo`."""
-    for name in redo:
-        if name not in contents:
-            raise BadInput(
-                f"--replay-bot: no bot {quoted(name)} is playing; {suggest(name, contents)}"
-            )
+def begin(
+    store: Store,
+    plan: Plan,
+    contents: Mapping[str, Fingerprint],
+    progress: Progress,
+    redo: Collection[str] = (),
+    redo_changed: bool = False,
+) -> None:
+    """Enter the plan in the store. Nothing stored is dropped but the games of the bots in `redo`
+    and, with `redo_changed`, those of bots that have changed, which get fresh dice."""
+    redo = {_playing(text, plan) for text in redo}
     old = None if store.is_new else store.header
-    header = Header(
-        name=plan.name or (old.name if old else ""),
-        **plan.setup.as_files(),
-        setup=plan.setup.digest,
-        players=plan.players,
-        schedule=plan.schedule,
-        deals=max(plan.deals, old.deals if old else 0),
-        seed=plan.seed if plan.seed is not None else old.seed if old else random_seed(),
-        limits=plan.limits,
-        sandbox=plan.sandbox,
-        version=old.version if old else __version__,
-        luck_version=old.luck_version if old else 0,
-    )
     known = store.entrants() if old else {}
-    if old:
+    header = _header(plan, old, known)
+    # A file that no bot has entered holds only a seed, to which its owner has committed.
+    if old and (known or old.seed != header.seed):
         # Loading the old set-up again fills in any options that were added since.
-        old = msgspec.structs.replace(old, **store.setup.as_files())
-        _refuse_other_setup(store, old, header)
-        _refuse_changed_bots(store, known, contents, redo)
+        _refuse_other_setup(store, msgspec.structs.replace(old, **store.setup.as_files()), header)
+        _refuse_other_dice(store, plan, known)
+
+    changed = _changed_bots(plan, known, contents, redo_changed)
+    if redo_changed:
+        for name, changes in changed.items():
+            header.generations[name] = header.generations.get(name, 0) + 1
+            what = abridged(changes)
+            progress.note(f"Playing {plan.shown(name)} again, on fresh dice. Changed: {what}")
+        redo |= changed.keys()
+    _refuse_changed_bots(store, plan, {name: changed[name] for name in changed if name not in redo})
+    _warn_of_new_files(plan, known, contents, redo, progress)
 
     begun = store.last_deal() if old else 0
     entrants = {name: entrant.leaving(begun) for name, entrant in known.items()}
@@ -52,18 +58,76 @@ def begin(store: Store, plan: Plan, contents: Mapping[str, Content], redo: Colle
     store.begin(header, entrants, redo)
 
 
+def _playing(text: str, plan: Plan) -> str:
+    """The bot that --replay-bot names."""
+    names = [bot.name for bot in plan.bots]
+    if (name := bot_called(text, plan.people)) not in names:
+        shown = [plan.people[name].name if name in plan.people else name for name in names]
+        raise BadInput(f"--replay-bot: no bot {quoted(text)} is playing; {suggest(text, shown)}")
+    return name
+
+
+def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
+    seed = plan.seed if plan.seed is not None else old.seed if old else random_seed()
+    header = Header(
+        name=plan.name,
+        **plan.setup.as_files(),
+        setup=plan.setup.digest,
+        players=plan.players,
+        schedule=plan.schedule,
+        deals=plan.deals,
+        seed=race_seed(seed, plan.race),
+        limits=StoredLimits.of(plan.limits),
+        sandbox=plan.sandbox,
+        version=__version__,
+        places=plan.places,
+        people=plan.people,
+        left_out=plan.left_out,
+        dice_names=plan.dice_names,
+        seatings=plan.seatings,
+    )
+    if plan.race is not None:
+        header.race, header.season_commitment = plan.race, commitment(seed)
+        header.season_is_guessable = is_guessable(seed)
+    if old:
+        header.name, header.version = plan.name or old.name, old.version
+        header.deals = max(plan.deals, old.deals)
+        header.places, header.people = old.places | plan.places, old.people | plan.people
+        header.generations = dict(old.generations)
+        header.dice_names = old.dice_names | plan.dice_names
+        header.seatings = plan.seatings if plan.seatings == old.seatings or not known else None
+        # To withdraw a broken entry must not bring the games of an earlier one back.
+        absent = set(known) - {bot.name for bot in plan.bots}
+        still_out = {name: why for name, why in old.left_out.items() if name in absent}
+        header.left_out = still_out | plan.left_out
+    return header
+
+
 def _refuse_other_setup(store: Store, old: Header, new: Header) -> None:
-    differences = ["the seed is another"] * (old.seed != new.seed)
-    for key in ("rules", "board", "players", "limits", "sandbox"):
+    differences = [] if old.seed == new.seed else ["the seed is another"]
+    # Boards of one hash differ at most in how they are shown.
+    setup = () if store.setup.digest == new.setup else ("rules", "board")
+    for key in (*setup, "players", "limits", "sandbox"):
         then, now = (msgspec.to_builtins(getattr(header, key)) for header in (old, new))
         differences += _differences(key, then, now)
+    if old.race != new.race:
+        differences = list(_differences("the season's race", old.race, new.race))
     if old.rules["game"] != new.rules["game"]:
         differences = list(_differences("the game", old.rules["game"], new.rules["game"]))
     if differences:
         raise BadInput(
-            f"{store.path} holds another set-up: {_some(differences, '; ')}. "
+            f"{store.path} holds another set-up: {abridged(differences, '; ')}. "
             "Run it as it was, or give another --out"
         )
+
+
+def _refuse_other_dice(store: Store, plan: Plan, known: Collection[str]) -> None:
+    for name in (bot.name for bot in plan.bots if bot.name in known):
+        if store.header.dice_names.get(name) != plan.dice_names.get(name):
+            raise BadInput(
+                f"{store.path} holds games of {name} whose dice were dealt in another way, as by "
+                "another command; give another --out"
+            )
 
 
 def _differences(key: str, old: Any, new: Any) -> Iterator[str]:
@@ -78,26 +142,47 @@ def _differences(key: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{key} was {then} and is now {now}" if len(then + now) < 120 else f"{key} differs"
 
 
-def _refuse_changed_bots(
-    store: Store,
+def _changed_bots(
+    plan: Plan,
     known: Mapping[str, Entrant],
-    contents: Mapping[str, Content],
-    redo: Collection[str],
-) -> None:
-    changed = {
-        name: changes
-        for name, content in contents.items()
-        if name in known and name not in redo
-        if (changes := content.changes_since(known[name].content, not store.header.sandbox))
-    }
+    contents: Mapping[str, Fingerprint],
+    redo_changed: bool,
+) -> dict[str, list[str]]:
+    """What differs in each bot that is no longer the one whose games are stored."""
+    changed = {}
+    for bot in (bot for bot in plan.bots if bot.name in known):
+        before = known[bot.name]
+        # A new file in what was newly handed in is no note of the bot's own.
+        is_resubmitted = redo_changed and bot.folder != before.bot.folder
+        keeps_notes = not plan.sandbox and not is_resubmitted
+        if changes := contents[bot.name].changes_since(before.content, keeps_notes):
+            changed[bot.name] = changes
+    return changed
+
+
+def _refuse_changed_bots(store: Store, plan: Plan, changed: Mapping[str, list[str]]) -> None:
     if changed:
-        what = [f"{name} ({_some(changes, ', ')})" for name, changes in changed.items()]
+        what = [f"{plan.shown(name)} ({abridged(changes)})" for name, changes in changed.items()]
         flags = " ".join(f"--replay-bot {name}" for name in changed)
         raise BadInput(
             f"{store.path} holds games of a bot that has since changed: {listed(what)}. "
-            f"Add {flags} to drop those games alone and play them again, or give another --out"
+            f"Add {flags} to drop those games alone and play them again, or give another --out. "
+            "In a contest, `tournament --replay-changed` plays them on fresh dice"
         )
 
 
-def _some(items: list[str], separator: str) -> str:
-    return separator.join(items[:5]) + (f" and {len(items) - 5} more" if len(items) > 5 else "")
+def _warn_of_new_files(
+    plan: Plan,
+    known: Mapping[str, Entrant],
+    contents: Mapping[str, Fingerprint],
+    redo: Collection[str],
+    progress: Progress,
+) -> None:
+    """A new file may be the bot's own notes, or new weights that make it another bot."""
+    for name in sorted((contents.keys() & known.keys()).difference(redo)):
+        if added := sorted(contents[name].files.keys() - known[name].content.files.keys()):
+            progress.say(
+                f"Warning: {plan.shown(name)} has new files since its stored games: "
+                f"{abridged(added)}. If they change how it plays, add --replay-bot {name}, "
+                "or two versions are rated as one."
+            )

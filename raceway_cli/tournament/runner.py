@@ -1,31 +1,43 @@
 """Playing what a results file lacks."""
 
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from os import urandom
 from pathlib import Path
 
 from msgspec import Struct, structs
 
+from raceway_cli.analysis.learning.weights import judging_weights, playing_weights
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.fingerprint import Fingerprint
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.prepare import fingerprint
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
-from raceway_cli.games.events import counted
-from raceway_cli.league.home import Home
-from raceway_cli.league.prepare import content
-from raceway_cli.players.sandbox import GUESSABLE_SEED
+from raceway_cli.players.builtin import MASTER
+from raceway_cli.results.deals import is_guessable, seatings
+from raceway_cli.results.identity import LeftOut
+from raceway_cli.results.season import is_season, race_file
+from raceway_cli.results.store import open_store
+from raceway_cli.system.machine import usable_cores
+from raceway_cli.system.pinning import cores_to_pin_to
+from raceway_cli.system.sandbox import GUESSABLE_SEED
+from raceway_cli.text import counted, listed
 from raceway_cli.tournament import resume
 from raceway_cli.tournament.blocks import Job
-from raceway_cli.tournament.crew import Crew, usable_cores
-from raceway_cli.tournament.plan import Plan
-from raceway_cli.tournament.progress import Progress
-from raceway_cli.tournament.run import Run
-from raceway_cli.tournament.schedule import Schedule, seatings
-from raceway_cli.tournament.store import open_store
+from raceway_cli.tournament.dispatch import Run
+from raceway_cli.tournament.edits import EditWatcher, refuse_edits_since
+from raceway_cli.tournament.executors.base import Executor
+from raceway_cli.tournament.planning.handins import identical
+from raceway_cli.tournament.planning.plan import Plan
+from raceway_cli.tournament.progress import Progress, WithoutRepeats
+from raceway_cli.tournament.schedule import Schedule
+from raceway_cli.tournament.season import open_season
 
-_ABSURD = 1_000_000
+_MANY_GAMES = 1_000_000
 
 
-class Venue(Struct, frozen=True):
+class RunOptions(Struct, frozen=True):
     """Where a tournament is played and kept. None of it changes a game."""
 
     home: Home
@@ -34,87 +46,184 @@ class Venue(Struct, frozen=True):
     cluster: str | None = None
     redo: Collection[str] = ()
     """Bots whose stored games are dropped and played again."""
+    redo_changed: bool = False
+    """Whether bots that have changed play their games again, on fresh dice."""
+    pin: bool = False
+    """Whether to keep each worker and its bots on one core."""
 
 
-def run_tournament(plan: Plan, venue: Venue, progress: Progress) -> Path:
-    """Play the games that the results file lacks, and return its path."""
-    with open_run(plan, venue, progress) as run:
-        total, done = run.schedule.games, run.store.count(run.schedule)
-        _announce(run.schedule, len(run.plan.bots), done, progress)
-        progress.update(done, total)
-        for games in run.play(growth=4):
-            done += games
-            progress.update(done, total)
+def run_tournament(plan: Plan, run_options: RunOptions, progress: Progress) -> Path:
+    """Play the games that the results file or the season's folder lacks, and return its path."""
+    if plan.races:
+        return _run_season(plan, run_options, progress)
+    with open_run(plan, run_options, progress) as run:
+        total, stored = run.schedule.games, run.schedule.count_stored()
+        _announce(run.schedule, len(run.plan.bots), stored, progress)
+        progress.update(stored, total)
+        for played in run.play(growth=4):
+            progress.update(stored + played, total)
         progress.finish()
         return run.store.path
 
 
+def _run_season(plan: Plan, run_options: RunOptions, progress: Progress) -> Path:
+    if not plan.left_out:
+        plan.check()
+    folder = run_options.out or _new_results(run_options.home).with_suffix("")
+    is_new, progress = not is_season(folder), WithoutRepeats(progress, notes=False)
+    with open_season(folder, plan, progress) as season:
+        if is_new and plan.seed is None:
+            progress.note(f"Seed: {season.seed}")
+        for race in plan.races:
+            progress.note(f"Race {race.name}{' (secret)' if race.secret else ''}")
+            run_tournament(
+                structs.replace(plan.of_race(race), seed=season.seed),
+                structs.replace(run_options, out=folder / race_file(race.name)),
+                progress,
+            )
+    return folder
+
+
+def draw_seed(plan: Plan, out: Path, progress: Progress) -> None:
+    """Begin results that hold only their seed, for the tournament to be played into later."""
+    if plan.races:
+        with open_season(out, plan, progress):
+            return
+    with open_store(out) as store:
+        resume.begin(store, structs.replace(plan, deals=0), {}, progress)
+
+
 def _announce(schedule: Schedule, bots: int, stored: int, progress: Progress) -> None:
-    progress.say(
+    progress.note(
         f"{counted(schedule.games, 'game')}: {schedule.name} of {counted(bots, 'bot')} at "
         f"{counted(schedule.players, 'seat')}, {counted(schedule.size, 'deal')} in "
         f"{counted(len(seatings(schedule.players)), 'seating')}"
         + (f"; {stored:,} are already stored." if stored else ".")
     )
-    if schedule.games > _ABSURD and schedule.size > 10 * bots * schedule.deals:
+    if schedule.games > _MANY_GAMES and schedule.size > 10 * bots * schedule.deals:
         sample = bots // schedule.players * schedule.deals * len(seatings(schedule.players))
         progress.say(f"That is a great many: `--schedule sample` and a new --out make {sample:,}.")
 
 
 @contextmanager
-def open_run(plan: Plan, venue: Venue, progress: Progress, luck: bool = False) -> Iterator[Run]:
+def open_run(
+    plan: Plan, run_options: RunOptions, progress: Progress, luck: bool = False
+) -> Iterator[Run]:
     """Get the bots ready, then take the results file. Nothing is written for a broken bot."""
     if not plan.left_out:
         plan.check()
-    if plan.sandbox and plan.seed is not None:
+    if plan.sandbox and plan.seed is not None and is_guessable(plan.seed):
         progress.say(GUESSABLE_SEED)
     for warning in plan.warnings:
         progress.say(f"Warning: {warning}")
-    out = venue.out or _new_results(venue.home)
-    private = [str(path.resolve()) for path in (out, plan.file, venue.home.path) if path]
+    out = run_options.out or _new_results(run_options.home)
+    private = [str(path.resolve()) for path in (out, plan.file, run_options.home.path) if path]
     private += [f"{out.resolve()}-{ending}" for ending in ("wal", "shm", "journal")]
-    job = Job(plan.setup.as_files(), plan.players, plan.limits, luck)
-    with closing(_hire(job, plan, venue, progress)) as crew:
-        plan = _without_broken(plan, crew.enter(plan.bots, private), progress)
-        contents = {bot.name: content(bot, private) for bot in plan.bots}
+    if plan.race is not None:
+        private.append(str(out.parent.resolve()))
+    job = _job(plan, run_options.home, luck)
+    with closing(make_executor(job, plan, run_options, progress)) as executor:
+        in_place = [bot for bot in plan.bots if _runs_in_place(bot, plan, run_options)]
+        before_builds = _readable_contents(in_place, private)
+        plan = _without_broken(plan, executor.enter(plan.bots, private), progress)
+        contents = {bot.name: _content(bot, job, private) for bot in plan.bots}
+        for bot in plan.bots:
+            if bot.name in before_builds:
+                refuse_edits_since(bot, before_builds[bot.name], contents[bot.name])
+        for names in identical(plan.bots, contents):
+            progress.say(f"Warning: {listed(list(map(plan.shown, names)))} are identical.")
+        watchers = {
+            bot.name: EditWatcher(bot, contents[bot.name], private, progress.say)
+            for bot in plan.bots
+            if _runs_in_place(bot, plan, run_options)
+        }
         with open_store(out) as store:
-            resume.begin(store, plan, contents, venue.redo)
-            progress.say(f"Results: {out}")
-            if plan.seed is None:
-                progress.say(f"Seed: {store.header.seed}")
+            is_new = store.is_new
+            resume.begin(
+                store, plan, contents, progress, run_options.redo, run_options.redo_changed
+            )
+            progress.note(f"Results: {out}")
+            if is_new and plan.seed is None:
+                progress.note(f"Seed: {store.header.seed}")
             try:
-                yield Run(plan, store, crew, venue.home, progress)
+                yield Run(plan, store, executor, watchers, run_options.home, progress)
             except KeyboardInterrupt:
                 progress.finish()
-                without = ", and without --replay-bot" if venue.redo else ""
-                progress.say(f"To play the rest, run the same command with --out {out}{without}")
+                without = ", and without --replay-bot" if run_options.redo else ""
+                same = out if plan.race is None else out.parent
+                progress.note(f"To play the rest, run the same command with --out {same}{without}")
                 raise
+
+
+def _job(plan: Plan, home: Home, luck: bool) -> Job:
+    setup, players = plan.setup, plan.players
+    judging = judging_weights(setup, players, home.named_weights) if luck else None
+    has_master = any(map(_is_master, plan.bots))
+    playing = playing_weights(setup, players, home.weights) if has_master else None
+    return Job(setup.as_files(), players, plan.limits, luck, judging, playing)
+
+
+def _is_master(bot: Bot) -> bool:
+    return (bot.kind, bot.source) == ("builtin", MASTER)
+
+
+def _content(bot: Bot, job: Job, private: Collection[str]) -> Fingerprint:
+    """The bot's fingerprint. New weights make `master` another bot, as new files would."""
+    content = fingerprint(bot, private)
+    if _is_master(bot) and job.master_weights:
+        return structs.replace(content, files={"its weights": job.master_weights.hash})
+    return content
+
+
+def _readable_contents(bots: list[Bot], private: Collection[str]) -> dict[str, Fingerprint]:
+    contents = {}
+    for bot in bots:
+        with suppress(BrokenBot):  # the executor will say what is wrong with it
+            contents[bot.name] = fingerprint(bot, private)
+    return contents
+
+
+def _runs_in_place(bot: Bot, plan: Plan, run_options: RunOptions) -> bool:
+    """Whether the bot plays from the user's own files, rather than from a copy of them."""
+    copied = plan.sandbox or run_options.cluster is not None or bot.kind == "submitted"
+    return bot.kind != "builtin" and not copied
 
 
 def _new_results(home: Home) -> Path:
     return home.results / f"{datetime.now():%Y-%m-%d-%H%M%S}-{urandom(2).hex()}.db"
 
 
-def _hire(job: Job, plan: Plan, venue: Venue, progress: Progress) -> Crew:
-    if venue.cluster is None:
-        from raceway_cli.tournament.workers import LocalCrew
+def make_executor(job: Job, plan: Plan, run_options: RunOptions, progress: Progress) -> Executor:
+    if run_options.cluster is None:
+        from raceway_cli.tournament.executors.local import LocalExecutor
 
-        return LocalCrew(job, venue.home, venue.workers or usable_cores(), plan.sandbox)
+        cores = cores_to_pin_to() if run_options.pin else []
+        if run_options.pin and not cores:
+            progress.say("Warning: --pin does nothing here, as this system has no way to pin.")
+        workers = run_options.workers or usable_cores()
+        return LocalExecutor(job, run_options.home, workers, plan.sandbox, cores)
+    if run_options.pin:
+        progress.say("Warning: --pin does nothing on a cluster, whose workers are not ours to pin.")
     try:
-        from raceway_cli.tournament.cluster import ClusterCrew
+        from raceway_cli.tournament.executors.cluster import ClusterExecutor
     except ImportError:
         raise MachineError(
             "--cluster needs Dask; in a clone of raceway, run: pip install '.[cluster]'"
         ) from None
-    return ClusterCrew(job, venue.cluster, plan.sandbox, progress.say)
+    return ClusterExecutor(job, run_options.cluster, plan.sandbox, progress.say)
 
 
 def _without_broken(plan: Plan, broken: dict[str, BrokenBot], progress: Progress) -> Plan:
+    """The plan with the broken bots left out, if it allows that. Raises BrokenBot if not."""
     if broken and not plan.exclude_broken:
-        raise BrokenBot("\n".join(f"the bot {n} cannot play: {why}" for n, why in broken.items()))
-    for name, why in (plan.left_out | broken).items():
-        progress.say(f"Leaving out {name}: {why}")
-    plan = structs.replace(plan, bots=[bot for bot in plan.bots if bot.name not in broken])
+        raise BrokenBot(
+            "\n".join(f"the bot {plan.shown(n)} cannot play: {why}" for n, why in broken.items())
+        )
+    left_out = plan.left_out | {name: LeftOut.of(why.stage, why) for name, why in broken.items()}
+    for name, why in left_out.items():
+        progress.say(f"Leaving out {plan.shown(name)}: {why}")
+    bots = [bot for bot in plan.bots if bot.name not in broken]
+    plan = structs.replace(plan, bots=bots, left_out=left_out)
     try:
         plan.check()
     except BadInput as error:

@@ -1,47 +1,19 @@
-"""Who plays whom, on which dice.
-
-A table is a choice of bots, sorted by name. A deal is one table playing one set of dice in every
-seating. Deals come one at a time, every table's first before any table's second.
-"""
+"""Who plays whom. Deals come one at a time, every table's first before any table's second."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from hashlib import sha256
-from itertools import combinations, permutations
+from functools import cached_property
+from itertools import combinations, islice
 from math import comb
-from typing import Literal
 
-from raceway_cli.tournament.sample import Absences, is_away, passes
-
-Table = tuple[str, ...]
-Deal = tuple[Table, int]
-ScheduleName = Literal["round-robin", "gauntlet", "sample"]
-
-
-@cache
-def seatings(players: int) -> list[tuple[int, ...]]:
-    """Each seating, as the index into the table of the bot in each seat."""
-    seats = range(players)
-    if players <= 3:
-        return list(permutations(seats))
-    if players == 4:  # the even permutations balance both the seats and who follows whom
-        return [
-            p for p in permutations(seats) if sum(a > b for a, b in combinations(p, 2)) % 2 == 0
-        ]
-    return [tuple((first + seat) % players for seat in seats) for first in seats]
-
-
-def seated(table: Table, seating: int) -> tuple[str, ...]:
-    return tuple([table[index] for index in seatings(len(table))[seating]])
-
-
-def deal_seed(seed: str, names: str, deal: int) -> str:
-    """A deal's seed, from the tournament's and the table's names joined by commas."""
-    return sha256(f"{seed}/{names}/{deal}".encode()).hexdigest()[:32]
+from raceway_cli.results.deals import Absences, Deal, ScheduleName, Table, seatings
+from raceway_cli.results.reader import Results
 
 
 class Schedule:
-    """`away` has every bot that ever entered, with the deals that began without it."""
+    """The deals that a run is to have stored when it ends.
+
+    `away` has every bot that ever entered, with the deals that began without it. `results` holds
+    the games of earlier runs."""
 
     def __init__(
         self,
@@ -51,46 +23,68 @@ class Schedule:
         deals: int,
         seed: str,
         away: Mapping[str, Absences],
+        results: Results | None = None,
     ) -> None:
         self.name, self.players, self.deals = name, players, deals
         self._first, self._bots = bots[0], set(bots)
-        self._seed, self._away = seed, away
+        self._seed, self._away, self._results = seed, away, results
+        self._begun = min(results.last_deal(), deals) if results else 0
 
     def __iter__(self) -> Iterator[Deal]:
-        if self.name == "sample":
-            splits = passes(self._away, self.players, self._seed)
-            for deal, tables in zip(range(1, self.deals + 1), splits, strict=False):
-                yield from ((table, deal) for table in tables if self.seats(table))
-            return
-        others = sorted(self._bots - {self._first})
-        for deal in range(1, self.deals + 1):
-            if self.name == "gauntlet":
-                for rest in combinations(others, self.players - 1):
-                    yield tuple(sorted([self._first, *rest])), deal
-            else:
-                for table in combinations(sorted(self._bots), self.players):
-                    yield table, deal
+        for deal, tables in enumerate(self._passes(), 1):
+            for table in tables:
+                yield table, deal
 
-    def seats(self, table: Sequence[str]) -> bool:
-        """Whether this table may be in the schedule."""
-        return self._bots.issuperset(table) and (self.name != "gauntlet" or self._first in table)
-
-    @property
+    @cached_property
     def size(self) -> int:
-        """How many deals there are. Under `sample`, bots that have left make it an upper bound."""
+        """How many deals there are."""
         bots, players = len(self._bots), self.players
         if self.name == "round-robin":
             return comb(bots, players) * self.deals
         if self.name == "gauntlet":
             return comb(bots - 1, players - 1) * self.deals
-        changes = {deal for spans in self._away.values() for span in spans for deal in span if deal}
-        size, start = 0, 0
-        for end in sorted({min(deal, self.deals) for deal in changes} | {self.deals}):
-            absent = {bot for bot, spans in self._away.items() if is_away(spans, end)}
-            tables = (len(self._away) - len(absent)) // players + len(absent & self._bots)
-            size, start = size + (end - start) * tables, end
-        return size
+        # Once the last bot has come or gone, all passes are of one size.
+        changes = (last or after for spans in self._away.values() for after, last in spans)
+        uneven = min(max(changes, default=0), self.deals)
+        early = sum(1 for tables in islice(self._passes(), uneven) for _ in tables)
+        return early + (self.deals - uneven) * (bots // players)
 
     @property
     def games(self) -> int:
         return self.size * len(seatings(self.players))
+
+    def count_stored(self) -> int:
+        """How many of the schedule's games earlier runs have stored."""
+        if self.name != "sample":
+            tables = self._stored(1, self._begun)
+            return sum(games for table, games in tables.items() if self._may_seat(table))
+        games = 0
+        for deal, scheduled in enumerate(islice(self._passes(), self._begun), 1):
+            stored = self._stored(deal, deal)
+            games += sum(stored.get(table, 0) for table in scheduled)
+        return games
+
+    def _passes(self) -> Iterator[Iterator[Table]]:
+        """The tables that play deal 1, then those that play deal 2, and so on."""
+        if self.name != "sample":
+            return (self._all_tables() for _ in range(self.deals))
+        from raceway_cli.tournament.sample import passes  # which loads numpy
+
+        splits = passes(
+            self._away, self._bots, self.players, self._seed, lambda deal: self._stored(deal, deal)
+        )
+        return map(iter, islice(splits, self.deals))
+
+    def _all_tables(self) -> Iterator[Table]:
+        if self.name == "round-robin":
+            return combinations(sorted(self._bots), self.players)
+        opponents = combinations(sorted(self._bots - {self._first}), self.players - 1)
+        return (tuple(sorted([self._first, *others])) for others in opponents)
+
+    def _may_seat(self, table: Table) -> bool:
+        return self._bots.issuperset(table) and (self.name != "gauntlet" or self._first in table)
+
+    def _stored(self, first: int, last: int) -> Mapping[Table, int]:
+        if self._results is None or first > self._begun:
+            return {}
+        return self._results.games_by_table(first, last)

@@ -2,32 +2,47 @@
 
 from collections.abc import Iterable, Sequence
 from textwrap import fill
+from typing import Any
 
-from raceway_cli.analysis.results import BotReview, GameReview, Mistake, Solution
-from raceway_cli.files.words import printable
-from raceway_cli.games.events import counted
-from raceway_cli.games.setup import Setup
+import msgspec
+
+from raceway_cli.analysis.decisions import DecisionLine
+from raceway_cli.analysis.reports import Alternative, BotReview, GameReview, Mistake, Solution
+from raceway_cli.engine.setup import Setup
+from raceway_cli.text import counted, printable
+from raceway_cli.views.length import lengths_text
 
 WIDTH = 80
 NAME_WIDTH = 20
 
 
 def solution_text(solution: Solution, setup: Setup) -> str:
-    parts = [_wrap(f"{setup.game} on {printable(setup.board.name)}")]
+    parts = [_wrap(printable(setup.title))]
     if solution.expected_turns is not None:
         turns = f"{solution.expected_turns:.6f} turns"
         parts.append(f"One car alone needs {turns} on average under best play (exact).")
+    if solution.past_round_limit:
+        parts.append(
+            _wrap(
+                "That leaves out the round limit: with a chance of "
+                f"{solution.past_round_limit:.3g}, the car is still racing after "
+                f"{counted(setup.rules.max_rounds, 'round')} (max_rounds)."
+            )
+        )
     if solution.win_chance is not None and solution.players > 1:
         rows = [(str(seat), f"{chance:.4%}") for seat, chance in enumerate(solution.win_chance)]
         parts.append(f"Winning chances of {solution.players} cars under best play (exact):")
         parts.append(_table(["Seat", "Chance"], rows))
+    lengths = {"1 car": solution.turns, f"{solution.players} cars": solution.rounds}
+    if known := {cars: length for cars, length in lengths.items() if length}:
+        parts.append(lengths_text(known))
     if solution.unsolved:
         parts.append(_wrap(solution.unsolved))
     return "\n\n".join(parts)
 
 
 def game_review_text(review: GameReview) -> str:
-    parts = [_basis(review.exact), _totals(review)]
+    parts = [_basis(review), _totals(review)]
     if review.turns:
         parts += ["Chances as each turn begins, and the luck of the mover's dice:", _turns(review)]
     parts.append("Mistakes:" if review.mistakes else "No mistakes.")
@@ -45,19 +60,24 @@ def bot_review_text(review: BotReview) -> str:
     ]
     parts = [
         _wrap(f"{printable(review.bot)}: {extent}"),
-        _basis(review.exact),
+        _basis(review),
         _table([], figures, left=[0]),
         "Worst decisions:" if review.worst else "No mistakes.",
     ]
     for worst in review.worst:
+        told = _mistake(worst.mistake, f"game {worst.game}", _position(worst.mistake.line))
         # A command is for copying, so it is never broken.
-        told = _mistake(worst.mistake, f"game {worst.game}")
         parts.append(f"{told}\n  {printable(worst.command)}")
     return "\n\n".join(parts)
 
 
-def _basis(exact: bool) -> str:
-    if exact:
+def _basis(review: GameReview | BotReview) -> str:
+    if review.weights:
+        return _wrap(
+            f"Values are estimated by the trained weights {review.weights}, which are wrong at "
+            "times. --rollouts checks the worst decisions."
+        )
+    if review.exact:
         return "Values are exact: they are the winning chances under best play."
     return _wrap(
         "Values are estimated, since this set-up has no exact solution. They are the opinion of "
@@ -88,23 +108,63 @@ def _turns(review: GameReview) -> str:
             *(str(turn.round), str(turn.seat)),
             *(f"{chance:.{digits}%}" for chance in turn.chances),
             f"{turn.luck[turn.seat]:+.1%}",
-            "?" * (index in faulty),
+            "?" if index in faulty else "",
         )
         for index, turn in enumerate(review.turns)
     ]
     rows.append(("end", "", *(f"{share:.{digits}%}" for share in review.final), "", ""))
     table = _table(["Round", "Seat", *names, "Luck", ""], rows)
-    return table + "\n? marks a turn with a mistake." * bool(faulty)
+    return f"{table}\n? marks a turn with a mistake." if faulty else table
 
 
-def _mistake(mistake: Mistake, whose: str) -> str:
+def _mistake(mistake: Mistake, whose: str, position: Sequence[str] = ()) -> str:
     where = f"Round {mistake.round}, {printable(whose)}, `{mistake.kind}`"
     lines = [
         _wrap(f"{where}: gives away {mistake.cost:.1%}"),
+        *(_wrap(f"  {printable(line)}", indent=10) for line in position),
         _wrap(f"  played: {printable(mistake.played)}", indent=10),
         _wrap(f"  better: {printable(mistake.better)}", indent=10),
     ]
+    if mistake.rollouts:
+        games = counted(mistake.rollouts[0].games, "game")
+        lines.append(f"  Against the move played, in {games} each on the same dice:")
+        lines += [_wrap(f"    {_alternative(other)}", indent=6) for other in mistake.rollouts]
     return "\n".join(lines)
+
+
+def _alternative(other: Alternative) -> str:
+    error = other.error or 0
+    verdict = "unclear" if abs(other.gain) <= error else "better" if other.gain > 0 else "worse"
+    return f"{other.gain:+.2%} ± {error:.2%} ({verdict}): {printable(other.told)}"
+
+
+def _position(line: DecisionLine) -> list[str]:
+    """Any game's state in the protocol's words: its dice, its other keys, and each seat's own."""
+    state = msgspec.to_builtins(line.turn["state"])
+    state.pop("round", None)  # the heading has it
+    dice, cars = state.pop("dice", None), state.pop("cars", ())
+    lines = [f"dice:   {_spelt(dice)}"] if dice else []
+    lines.append(f"state:  {_spelt(state)}")
+    for seat, (bot, car) in enumerate(zip(line.bots, cars, strict=False)):
+        lines.append(f"seat {seat}: {_short(bot, NAME_WIDTH)}, {_spelt(car)}")
+    return lines
+
+
+def _spelt(value: Any) -> str:
+    """A part of a state without JSON's punctuation, and without what is null, false or empty."""
+    if isinstance(value, list | tuple):
+        return " ".join(map(_spelt, value))
+    if not isinstance(value, dict):
+        return str(value)
+    parts = []
+    for key, item in value.items():
+        if item is True:
+            parts.append(key)
+        elif isinstance(item, dict):
+            parts.append(f"{key} ({_spelt(item)})")
+        elif item or type(item) is int:
+            parts.append(f"{key} {_spelt(item)}")
+    return ", ".join(parts)
 
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: Iterable[int] = ()) -> str:

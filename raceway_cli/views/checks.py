@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from raceway_cli.files.words import printable
-from raceway_cli.league.check import CheckReport
+from raceway_cli.bots.check import CheckReport
+from raceway_cli.text import printable
 
 
 def check_text(name: str, report: CheckReport) -> str:

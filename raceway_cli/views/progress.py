@@ -5,7 +5,7 @@ from datetime import timedelta
 from time import monotonic
 from typing import Any
 
-from raceway_cli.files.words import printable
+from raceway_cli.text import printable
 from raceway_cli.tournament.progress import Progress
 
 _LINE_EVERY = 10
@@ -26,6 +26,9 @@ class StderrProgress(Progress):
 
     def say(self, text: str) -> None:
         print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
+
+    def note(self, text: str) -> None:
+        self.say(text)
 
     def update(self, done: int, total: int | None, note: str = "") -> None:
         now = monotonic()

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+import msgspec
 from tabulate import tabulate
 
-from raceway_cli.games.events import counted
-from raceway_cli.tournament.stats import Place, Share, Stats
+from raceway_cli.results.stats import Place, Share, Skill, Stats
+from raceway_cli.text import counted, printable
+from raceway_cli.views.sweep_figures import COURSE
 
 _EXTREMES = 5
 
@@ -15,10 +17,11 @@ def stats_text(stats: Stats, all_spaces: bool) -> str:
 
 
 def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
-    yield (
-        f"{stats.game} on {stats.board}: "
-        f"{counted(stats.games, 'game')} in {counted(stats.deals, 'deal')}"
-    )
+    title = f"{stats.game} on {stats.board}" if stats.board else stats.game
+    yield f"{title}: {counted(stats.games, 'game')} in {counted(stats.deals, 'deal')}"
+    if stats.overrides:
+        changes = (f"{key}={_as_typed(value)}" for key, value in stats.overrides.items())
+        yield printable(f"Rules: {stats.rules}, with " + ", ".join(changes))
     if (rounds := stats.rounds) is None:
         return
     seats = [[f"seat {seat}", _share(share)] for seat, share in enumerate(stats.wins_by_seat)]
@@ -28,15 +31,28 @@ def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
     ]
     rows = [by_seat + by_order for by_seat, by_order in zip(seats, order, strict=True)]
     yield _table(["By seat", "Wins ±95%", "By turn order", "Wins ±95%"], rows)
+    error = f" ±{rounds.error:.1f}" if rounds.error else ""
     yield (
         f"A fair share is {1 / len(seats):.1%}. Shared wins: {stats.shared_wins:.1%} of games.\n"
-        f"Rounds: mean {rounds.mean:.1f}, median {rounds.median}; four games in five last "
+        f"Rounds: mean {rounds.mean:.1f}{error}, median {rounds.median}; four games in five last "
         f"{rounds.low} to {rounds.high}, and all {rounds.shortest} to {rounds.longest}.\n"
         "Endings: " + ", ".join(f"{n:,} {ending}" for ending, n in stats.endings.items()) + "."
     )
+    course = [
+        f"{column.heading}: {column.text(figure)} ({column.meaning})."
+        for column in COURSE
+        if (figure := getattr(stats, column.key))
+    ]
+    if course:
+        yield "\n".join(course)
+    if stats.skill:
+        skills = [[printable(each.bot), each.against, _share(each)] for each in stats.skill]
+        yield _table(["Skill of", "Against", "Wins ±95%"], skills)
     if counts := stats.happenings | stats.cards:
         yield _table(["In a game", "Mean"], [[name, f"{n:.2f}"] for name, n in counts.items()])
 
+    if not stats.spaces:
+        return
     ranked = sorted(stats.spaces, key=lambda place: -place.visits)
     if all_spaces or len(ranked) <= 2 * _EXTREMES:
         yield _places("Use in a game", stats.spaces, stats)
@@ -46,10 +62,14 @@ def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
         unused = sum(not place.visits for place in ranked)
         yield f"{unused} of {len(ranked)} were never used. --all-spaces lists them all."
     if stats.replayed < stats.games:
-        yield f"The use of spaces and cards is from the first {stats.replayed:,} games."
+        yield f"Leads, margins and use are from the first {stats.replayed:,} games."
 
 
-def _share(share: Share) -> str:
+def _as_typed(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def _share(share: Share | Skill) -> str:
     return f"{share.win_share:.1%}" + ("" if share.error is None else f" ±{share.error:.1%}")
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from raceway_cli.files.words import printable
-from raceway_cli.games.events import Event, TurnBegan, counted, listed
-from raceway_cli.games.record import Fault, Record
-from raceway_cli.games.setup import Setup
+from raceway_cli.engine.events import Event, TurnBegan
+from raceway_cli.engine.record import Fault, Record
+from raceway_cli.engine.setup import Setup
+from raceway_cli.players.player import advice_for
+from raceway_cli.text import counted, listed, printable
+from raceway_cli.views.faults import tell_fault
 
 
 class Story:
@@ -22,7 +24,7 @@ class Story:
         self._write(printable(line))
 
     def begin(self, seed: str) -> None:
-        self._say(f"{self._setup.game} on {self._setup.board.name}, seed {seed}")
+        self._say(f"{self._setup.title}, seed {seed}")
         for seat, name in enumerate(self._names):
             color = self._setup.car_color(seat)
             self._say(f"  Seat {seat}: {name}" + (f", in the {color} car" if color else ""))
@@ -39,22 +41,26 @@ class Story:
         if isinstance(news, str):
             self._say(f'  {self._names[seat]} says: "{news}"')
             return
-        self._say(f"  Fault of {self._names[seat]} ({news.kind}): {news.detail}")
+        self._say("  " + tell_fault(news, self._names[seat]))
         for line in news.stderr.splitlines():
             self._say(f"    stderr | {line}")
+        if advice := advice_for(news.stderr):
+            self._say(f"  {advice}")
 
     def make_room(self) -> None:
-        """A human is about to be asked. Lines of text are in no one's way."""
+        """Do nothing, since a prompt can simply follow the lines that were printed."""
 
     def end(self, record: Record) -> None:
         self._say("")
         self._say(verdict(record))
         for rank, seat in sorted((rank, seat) for seat, rank in enumerate(record.outcome.ranks)):
             forfeited = any(fault.seat == seat for fault in record.faults)
-            self._say(f"  {rank}. {self._names[seat]}{' (forfeited)' * forfeited}")
+            self._say(f"  {rank}. {self._names[seat]}" + (" (forfeited)" if forfeited else ""))
 
 
-class Teller(Protocol):
+class Narrator(Protocol):
+    """Whatever shows a game as it goes: a `Story`, or the terminal's animation."""
+
     def begin(self, seed: str) -> None: ...
     def watch(self, event: Event, state: Any) -> None: ...
     def listen(self, seat: int, news: Fault | str) -> None: ...
@@ -62,24 +68,23 @@ class Teller(Protocol):
     def make_room(self) -> None: ...
 
 
-def retell(record: Record, teller: Teller) -> None:
+def retell(record: Record, narrator: Narrator) -> None:
     """Tell a recorded game just as it was told when it was played."""
-    teller.begin(record.seed)
+    narrator.begin(record.seed)
     faults = {fault.decision: fault for fault in record.faults}
     for fault in record.faults:
         if fault.decision is None:
-            teller.listen(fault.seat, fault)
-    for number, (decision, _) in enumerate(record.replay(teller.watch)):
+            narrator.listen(fault.seat, fault)
+    for number, (decision, _) in enumerate(record.replay(narrator.watch)):
         if news := faults.get(number) or record.info.get(number):
-            teller.listen(decision.seat, news)
-    teller.end(record)
+            narrator.listen(decision.seat, news)
+    narrator.end(record)
 
 
 def verdict(record: Record) -> str:
     """Who won and how, in a sentence."""
     outcome = record.outcome
-    out = {fault.seat for fault in record.faults}
-    seats = [seat for seat, rank in enumerate(outcome.ranks) if rank == 1 and seat not in out]
+    seats = [seat for seat, share in enumerate(record.win_shares()) if share]
     winners = listed([record.bots[seat] for seat in seats])
     if not seats:
         return "Nobody wins: every player forfeited."

@@ -1,9 +1,9 @@
 """Set-ups for the tests of analysis: small, odd and random ones."""
 
+from raceway_cli.engine.loading import load_rules, restore
 from raceway_cli.errors import BadInput
-from raceway_cli.games.loading import load_rules, restore
-from raceway_cli.players.builtin.registry import make_builtin
-from raceway_cli.referee.referee import play_game
+from raceway_cli.players.builtin import make_builtin
+from raceway_cli.players.referee import play_game
 
 CHUTES = "tournaments/chutes-and-ladders.yaml"
 COLORS = ["red", "blue", "green", "yellow", "white", "purple", *(f"c{n}" for n in range(10))]
@@ -72,4 +72,23 @@ def _random_raceway(random):
         finish=random.choice(["pass", "stay"]),
         chain=random.random() < 0.5,
         max_rounds=random.choice([1, 3, 40]),
+    )
+
+
+def random_house_rules(random, with_cards=True):
+    """A short race that is thick with house rules."""
+    squares = ["blank", "miss", "back", {"move": 3}, {"repeat": True}, {"again": 1}, {"again": 2}]
+    squares += [{"goto": random.randrange(8)}, "blank"]
+    if with_cards:
+        squares += ["bandit", "bandit", "attack", "defense", "utility"]
+    hand = {"attack": 2, "defense": 3, "utility": 1} if with_cards else {}
+    return raceway(
+        random.choices(squares, k=8),
+        sides=3,
+        players={"min": 1, "max": 3},
+        finish=random.choice(["pass", "stay", "bounce", "bounce"]),
+        chain=random.random() < 0.7,
+        again_on=random.choice([[], [3], [3], [1, 2, 3]]),
+        starting_cards=hand,
+        max_rounds=4 if with_cards else 1000,
     )

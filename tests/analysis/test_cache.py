@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from raceway_cli.analysis import cache
-from raceway_cli.analysis.judge import Unsolved
+from raceway_cli.analysis.evaluator import Unsolved
 from raceway_cli.analysis.solve import solve
 from tests.analysis.setups import monza
 
@@ -13,7 +13,7 @@ WORKER = """
 import sys, time, numpy
 from pathlib import Path
 from raceway_cli.analysis.cache import cached
-from raceway_cli.games.loading import load_rules
+from raceway_cli.engine.loading import load_rules
 
 def build():
     print("built")

@@ -1,20 +1,16 @@
 from collections import defaultdict
-from copy import deepcopy
-from itertools import product
 from math import sqrt
+from random import Random
 from statistics import fmean, stdev, variance
 
 import pytest
-from msgspec import structs
 
-from raceway_cli.analysis.judges import best_judge
+from raceway_cli.analysis.choosing import best_evaluator
 from raceway_cli.analysis.luck import LuckMeter
-from raceway_cli.analysis.monza.rolls import without
-from raceway_cli.games.loading import load_rules
-from raceway_cli.games.monza import events as monza_events
-from raceway_cli.games.rolling_raceway import events as raceway_events
+from raceway_cli.engine.decision import to_json
+from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.outcome import win_shares
 from raceway_cli.players.player import BotFault, Player
-from raceway_cli.ratings.shares import win_shares
 from tests.analysis.setups import monza, play, raceway
 
 CARDS = ["blank", "defense", "miss", "attack", "defense", "bandit", "utility", "miss", "back"]
@@ -23,32 +19,22 @@ CARDS = ["blank", "defense", "miss", "attack", "defense", "bandit", "utility", "
 class SoreLoser(Player):
     """Forfeits whenever it is behind, so that its forfeits depend on the dice."""
 
-    def choose(self, decision):
-        progress = [car.progress for car in decision.state.cars]
-        if progress[decision.seat] + 2 < max(progress):
+    def choose(self, position):
+        progress = [car.progress for car in position.state.cars]
+        if progress[position.seat] + 2 < max(progress):
             raise BotFault("crash", "gave up")
         return 0
 
 
-def alternatives(setup, event, state):
-    """The kind of a chance event, and every equally likely way that it could have gone."""
-    rules = setup.rules
-    if isinstance(event, monza_events.Rolled):
-        kept, order = without(state.dice, event.dice), setup.track.in_order
-        return event.purpose, [
-            (structs.replace(event, dice=order(d)), structs.replace(state, dice=order(kept + d)))
-            for d in product(rules.colors, repeat=len(event.dice))
-        ]
-    if isinstance(event, raceway_events.Starts):
-        return "starts", [
-            (raceway_events.Starts(seat), structs.replace(state, first=seat, turn=seat))
-            for seat in range(len(state.cars))
-        ]
-    if isinstance(event, raceway_events.Rolled):
-        kind = "more dice" if len(event.dice) > rules.dice else event.purpose[:5]
-        rolls = product(range(1, rules.sides + 1), repeat=len(event.dice))
-        return kind, [(structs.replace(event, dice=dice), state) for dice in rolls]
-    return None, []
+def kind_of_roll(position):
+    """What the dice that are due are for, as the event of a roll names it."""
+    told, probe = [], position.copy()
+    probe.watch = lambda event, _: told.append(event)
+    probe.sample(Random(0))
+    if type(told[0]).__name__ != "Rolled":
+        return type(told[0]).__name__.lower()
+    more_dice = len(told[0].dice) > position.setup.rules.dice
+    return "more dice" if more_dice else told[0].purpose.rstrip("0123456789")
 
 
 @pytest.mark.parametrize(
@@ -58,28 +44,30 @@ def alternatives(setup, event, state):
         (monza(turbo_dice=1, max_rounds=3, path="longest"), 2, True, {"roll", "turbo"}),
         (monza(turbo_dice=2, rerolls=2, accelerators=True), 3, False, {"roll", "reroll", "turbo"}),
         (raceway(), 3, True, {"starts", "roll"}),
-        (raceway(CARDS, laps=6), 3, False, {"starts", "roll", "again", "more dice"}),
+        (raceway(CARDS, laps=6), 3, False, {"starts", "roll", "again", "more dice", "stole"}),
     ],
 )
 def test_each_kind_of_roll_has_no_luck_on_average(setup, players, exact, kinds):
-    judge = best_judge(setup, players, None)
+    evaluator = best_evaluator(setup, players, None)
     largest = defaultdict(float)
 
-    def watch(event, state):
-        before = deepcopy(state)
-        kind, outcomes = alternatives(setup, event, state)
-        lucks = [judge.luck(*outcome) or [0] * players for outcome in outcomes]
-        assert state == before
+    def check(position):
+        before, chances = to_json(position.state), dict(position.chances())
+        lucks = [evaluator.luck(position, outcome) or [0] * players for outcome in chances]
+        assert to_json(position.state) == before
+        kind = kind_of_roll(position)
         for luck in lucks:
             assert sum(luck) == pytest.approx(0, abs=1e-9)
             largest[kind] = max(largest[kind], *luck)
         for seat_lucks in zip(*lucks, strict=True):
-            assert fmean(seat_lucks) == pytest.approx(0, abs=1e-10)
+            assert fmean(seat_lucks, list(chances.values())) == pytest.approx(0, abs=1e-10)
 
     for seed in range(30):
         first = SoreLoser() if seed % 3 == 0 else "random"
-        list(play(setup, [first, *["random"] * (players - 1)], seed).replay(watch))
-    assert judge.exact == exact
+        for step in play(setup, [first, *["random"] * (players - 1)], seed).steps():
+            if not step.position.decision:
+                check(step.position)
+    assert evaluator.exact == exact
     assert {kind for kind, luck in largest.items() if luck > 0.01} == kinds
 
 
@@ -110,6 +98,7 @@ def test_forfeits_do_not_bias_luck(setup, players):
     ("rules", "players", "saving"),
     [("monza", 4, 6), ("rolling-raceway", 3, 8), ("monza-pro", 2, 3)],
 )
+@pytest.mark.slow
 def test_estimated_luck_explains_most_of_the_result(rules, players, saving):
     setup = load_rules(rules)
     meter = LuckMeter(setup, players, None)

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from raceway_cli.analysis.luck import LuckMeter
 from raceway_cli.analysis.review import Reviewer, review_bot
 from raceway_cli.analysis.solve import solve
-from raceway_cli.games.events import TurnBegan
-from raceway_cli.games.loading import load_rules
+from raceway_cli.engine.events import TurnBegan
+from raceway_cli.engine.loading import load_rules
 from raceway_cli.views.analysis import bot_review_text, game_review_text, solution_text
 from tests.analysis.setups import monza, play, raceway
 
@@ -60,7 +60,7 @@ def test_text_fits_a_terminal_and_is_harmless(players):
     setup = raceway()
     record = replace(play(setup, ["random"] * players, 1), bots=("\x1b[2J" + "x" * 60,) * players)
     review = game_review_text(Reviewer(setup, players, None).review(record))
-    assert "exact" in review
+    assert "Values are exact" in review
     assert "\x1b" not in review
     solutions = [solution_text(solve(each, 3, None), each) for each in (setup, monza())]
     assert max(map(len, "\n".join([review, *solutions]).splitlines())) <= 80

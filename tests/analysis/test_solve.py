@@ -1,17 +1,17 @@
 import subprocess
 import sys
-from functools import cache
-from itertools import product
 from math import sqrt
 from statistics import fmean, stdev
 
 import pytest
 
 from raceway_cli.analysis.solve import solve
+from raceway_cli.engine.decision import to_json
+from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.outcome import win_shares
 from raceway_cli.errors import BadInput
-from raceway_cli.games.loading import load_rules
-from raceway_cli.ratings.shares import win_shares
 from tests.analysis.setups import CHUTES, monza, play, raceway
+from tests.user import ROOT
 
 
 @pytest.mark.parametrize(
@@ -31,46 +31,31 @@ def test_chutes_and_ladders():
     )
 
 
-def expectimax(setup):
-    """Seat 0's chance, by trying every roll and move forwards. A car is (space, steps)."""
-    rules, track = setup.rules, setup.track
+def expectimax(start):
+    """Each seat's chance, by trying every roll and move. It knows no game, only the public API."""
+    known = {}
 
-    def put(cars, seat, space, steps=0):
-        return tuple((space, steps) if i == seat else car for i, car in enumerate(cars))
+    def value(position):
+        if position.outcome:
+            return position.win_shares()
+        decision = position.decision
+        key = to_json(position.state), decision and decision.kind
+        if key not in known:
+            if decision:
+                values = [after(position, "play", index) for index in range(len(decision.legal))]
+                known[key] = max(values, key=lambda shares: shares[decision.seat])
+            else:
+                rolls = [(after(position, "roll", dice), p) for dice, p in position.chances()]
+                seats = range(position.players)
+                known[key] = [sum(shares[seat] * p for shares, p in rolls) for seat in seats]
+        return known[key]
 
-    @cache
-    def roll(round, seat, cars, dice, used):
-        values = []
-        for faces in product(rules.colors, repeat=dice):
-            options = []
-            for drive in track.drives(cars[seat][0], track.in_order(faces), ()):
-                steps = used + len(drive.path)
-                moved = put(cars, seat, drive.to, steps * drive.finishes)
-                if rules.turbo_dice and not used and steps == dice and not drive.finishes:
-                    options.append(roll(round, seat, moved, rules.turbo_dice, steps))
-                else:
-                    options.append(settle(round, seat, moved, steps and not drive.finishes))
-            values.append((max, min)[seat](options))
-        return fmean(values)
+    def after(position, step, argument):
+        child = position.copy()
+        getattr(child, step)(argument)
+        return value(child)
 
-    def settle(round, seat, cars, arrived):
-        space = cars[seat][0]
-        if arrived and space == cars[1 - seat][0]:
-            cars = put(cars, 1 - seat, track.bumped_to(space, [space]))
-        if arrived and rules.bonus_move:
-            owner = rules.colors.index(track.spaces[space].color)
-            if owner < 2 and not cars[owner][1]:
-                steps = track.bonus_steps(cars[owner][0], [car[0] for car in cars])
-                return (max, min)[owner](go_on(round, seat, put(cars, owner, s.to)) for s in steps)
-        return go_on(round, seat, cars)
-
-    def go_on(round, seat, cars):
-        if seat == 1 and (round == rules.max_rounds or cars[0][1] or cars[1][1]):
-            first, second = ((track.spaces[space].front, -steps) for space, steps in cars)
-            return (first > second) + (first == second) / 2
-        return roll(round + seat, 1 - seat, cars, rules.dice, 0)
-
-    return roll(1, 0, ((0, 0), (0, 0)), rules.dice, 0)
+    return value(start)
 
 
 @pytest.mark.parametrize("path", ["free", "longest"])
@@ -78,7 +63,16 @@ def expectimax(setup):
 @pytest.mark.parametrize(("turbo", "rounds"), [(0, 1), (0, 3), (1, 4), (1, 40)])
 def test_two_cars_agree_with_a_search_of_every_game(path, bonus, turbo, rounds):
     setup = monza(path=path, bonus_move=bonus, turbo_dice=turbo, max_rounds=rounds)
-    assert solve(setup, 2, None).win_chance[0] == pytest.approx(expectimax(setup), abs=1e-7)
+    assert solve(setup, 2, None).win_chance == pytest.approx(expectimax(setup.start(2)), abs=1e-7)
+
+
+@pytest.mark.parametrize("first", ["highest-roll", "seat-order"])
+@pytest.mark.parametrize(("players", "finish"), [(2, "stay"), (2, "pass"), (3, "pass")])
+def test_rolling_raceway_agrees_with_a_search_of_every_game(first, players, finish):
+    squares = ["blank", "miss", {"move": 2}, "blank", "back", "blank"]
+    setup = raceway(squares, laps=1, sides=3, first=first, finish=finish, max_rounds=50)
+    searched = expectimax(setup.start(players))
+    assert solve(setup, players, None).win_chance == pytest.approx(searched, abs=1e-7)
 
 
 def assert_mean(values, mean):
@@ -118,7 +112,7 @@ def test_a_race_of_one_coin_worked_by_hand():
         (load_rules("monza-pro"), 2, (False, False), "tiles"),
         (monza(rerolls=1), 2, (False, False), "tiles"),
         (monza(), 3, (True, False), "3 cars"),
-        (monza(max_rounds=3), 2, (False, True), "after 3 rounds (max_rounds)"),
+        (raceway(max_rounds=3), 2, (True, False), "after 3 rounds (max_rounds)"),
         (monza([["red", "blue"] * 150]), 2, (True, False), "300 spaces are over"),
         (monza([["red"] * 200], colors=12, dice=1, max_rounds=9000), 2, (True, False), "can last"),
         (load_rules("monza", overrides={"dice": 12}), 2, (False, False), "6,188 distinct rolls"),
@@ -136,6 +130,24 @@ def test_it_says_what_it_cannot_solve(setup, players, known, why):
     assert "raceway stats" in solution.unsolved
 
 
+def test_a_tiny_chance_of_passing_the_round_limit_stands_beside_the_figure(user):
+    flags = ("solve", "--rules", ROOT / CHUTES, "--set", "sides=3")
+    solution = user.json(*flags, "--json")
+    assert solution["expected_turns"] == pytest.approx(65.9008, abs=5e-5)
+    assert 0 < solution["past_round_limit"] < 1e-6
+    assert solution["unsolved"] is None
+    assert f"chance of {solution['past_round_limit']}" in " ".join(user.run(*flags).stdout.split())
+
+
+@pytest.mark.parametrize("game", [monza, raceway])
+def test_the_chance_of_passing_the_round_limit_is_that_of_real_games(game):
+    short, long = game(max_rounds=5), game()
+    solution = solve(short, 1, None)
+    assert solution.expected_turns == pytest.approx(solve(long, 1, None).expected_turns)
+    passed = [play(long, ["perfect"], seed).outcome.rounds > 5 for seed in range(2000)]
+    assert_mean(passed, solution.past_round_limit)
+
+
 def test_one_car_may_always_be_asked_about_but_not_too_many():
     assert solve(load_rules("monza"), 1, None).win_chance == [1]
     with pytest.raises(BadInput, match="not 5"):
@@ -143,6 +155,6 @@ def test_one_car_may_always_be_asked_about_but_not_too_many():
 
 
 def test_the_registry_and_the_views_do_not_import_numpy():
-    modules = "raceway_cli.players.builtin.registry, raceway_cli.views.analysis"
+    modules = "raceway_cli.players.builtin, raceway_cli.views.analysis"
     code = f"import sys, {modules}; sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 
 import pytest
@@ -28,7 +27,7 @@ def test_every_command_has_an_example_of_itself():
 
 
 def test_version_and_completion(user):
-    assert user.run("--version").stdout == f"raceway {__version__}\n"
+    assert user.run("--version").stdout.startswith(f"raceway {__version__} (")
     for typed, completed in (("tourn", "tournament"), ("play --rules monza-", "monza-pro")):
         env = {"_RACEWAY_COMPLETE": "complete_bash", "COMP_WORDS": f"raceway {typed}"}
         assert user.run(env=env | {"COMP_CWORD": str(len(typed.split()))}).stdout.split() == [
@@ -38,7 +37,7 @@ def test_version_and_completion(user):
 
 def test_play_and_help_import_nothing_heavy(user):
     for command in ("play", "--help"):
-        log = user.shell(f"PYTHONPROFILEIMPORTTIME=1 raceway {command}").stderr
+        log = user.run(command, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         imported = {line.split("|")[-1].strip() for line in log.splitlines()}
         assert "typer" in imported
         assert not imported & {
@@ -163,7 +162,7 @@ def test_analyze_gives_a_command_that_shows_each_worst_decision(user):
     user.run(
         "replay", "r.db", "--game", worst["game"], "--html", "game.html", "--save", "game.json"
     )
-    assert "exact" in user.run("analyze", "game.json").stdout
+    assert "Values are exact" in user.run("analyze", "game.json").stdout
     assert "</html>" in (user.folder / "game.html").read_text()
 
 
@@ -178,7 +177,7 @@ def test_a_closed_pipe_and_a_full_disk_give_no_traceback(user):
 
 
 def test_a_terminal_gets_a_bar_with_the_time_left(user):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     command = ("tournament", *bots("greedy", "random"), "--deals", 10**7)
     user.start(
         *command, stderr=terminal, stdout=subprocess.DEVNULL, env=user.env | {"TERM": "xterm"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from raceway_cli.games.loading import load_rules
+from raceway_cli.engine.loading import load_rules
 from tests.games.scenes import car, hand, monza, raceway
 
 STRAIGHT = ["red, blue, green, yellow, white, purple"]
@@ -60,7 +60,7 @@ def test_a_forfeit_at_turbo_brings_no_bump_and_no_bonus():
     rolls = {"roll": "blue", "turbo": "green"}
     scene = monza(STRAIGHT, [1, 2, 0], rolls, turbo_dice=1, bonus_move=True)
     assert scene.choose(to=2).forfeit().after("space") == [2, 2, 0]
-    assert scene.game.state.used == 0
+    assert scene.position.state.used == 0
 
 
 def test_a_forfeit_at_bonus_declines_it_and_the_next_car_has_its_turn():
@@ -106,7 +106,7 @@ def test_a_movers_forfeit_at_give_gives_nothing():
 
 def test_a_car_that_left_does_not_roll_for_who_starts():
     rolls = {"0/0/order1": 6, "1/0/order1": 1, "2/0/order1": 2}
-    assert raceway({}, [0, 0, 0], rolls, absent=[0], first="highest-roll").game.state.first == 2
+    assert raceway({}, [0, 0, 0], rolls, absent=[0], first="highest-roll").position.state.first == 2
 
 
 @pytest.mark.parametrize(("count", "progress"), [(1, 6), (2, 4), (3, 6)])

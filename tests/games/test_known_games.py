@@ -7,19 +7,19 @@ from statistics import fmean, stdev
 
 import pytest
 
-from raceway_cli.games.dice import bot_seed, chance, faces, random_seed
-from raceway_cli.games.loading import load_rules
+from raceway_cli.engine.dice import bot_seed, dice_number, faces, random_seed
+from raceway_cli.engine.loading import load_rules
 
 HERE = Path(__file__).parent
 GAMES = [json.loads(line) for line in (HERE / "outcomes.jsonl").read_text().splitlines()]
 
 
 def test_the_dice_check_value():
-    assert faces(chance("42", 0, 1, "roll"), 6, 6) == [5, 5, 1, 4, 2, 3]
+    assert faces(dice_number("42", 0, 1, "roll"), 6, 6) == [5, 5, 1, 4, 2, 3]
 
 
 def test_a_bots_seed_is_one_die_of_its_own():
-    assert [bot_seed("42", 1)] == faces(chance("42", 1, 0, "bot"), 1, 2**31)
+    assert [bot_seed("42", 1)] == faces(dice_number("42", 1, 0, "bot"), 1, 2**31)
 
 
 def test_a_drawn_seed_is_128_fresh_bits():

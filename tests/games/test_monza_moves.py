@@ -2,7 +2,7 @@
 
 import pytest
 
-from raceway_cli.games.loading import load_rules
+from raceway_cli.engine.loading import load_rules
 from tests.games.scenes import COLORS, monza, set_up
 
 STRAIGHT = ["red, blue, green, yellow, white, purple"]
@@ -48,7 +48,7 @@ def test_no_step_enters_or_leaves_a_tire():
 
 def test_each_step_is_paid_with_a_die_of_the_color_entered():
     scene = monza(STRAIGHT, [0, 0], "blue red yellow")
-    assert scene.game.state.dice == ("red", "blue", "yellow")
+    assert scene.position.state.dice == ("red", "blue", "yellow")
     assert scene.legal("path") == [(1, 2), (1,), ()]
     assert scene.choose(to=2).after("progress") == [2, 0]
 

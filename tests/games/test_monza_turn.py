@@ -19,7 +19,7 @@ def test_a_reroll_offers_each_distinct_choice_of_dice():
 def test_a_reroll_spends_one_tile_a_turn_and_keeps_the_other_dice():
     scene = monza(STRAIGHT, [0, 0], {"roll": "blue white", "reroll": "red"}, rerolls=2)
     scene.choose(reroll=("white",))
-    assert (scene.asked, scene.game.state.dice) == ((0, "move"), ("red", "blue"))
+    assert (scene.asked, scene.position.state.dice) == ((0, "move"), ("red", "blue"))
     assert scene.choose(to=2).after("rerolls") == [1, 2]
 
 
@@ -35,7 +35,7 @@ def test_no_reroll_without_a_tile():
 
 def test_using_every_die_earns_one_turbo_roll():
     scene = monza(STRAIGHT, [0, 0], {"roll": "red", "turbo": "blue green"}, turbo_dice=2)
-    state = scene.choose(to=1).game.state
+    state = scene.choose(to=1).position.state
     assert (scene.asked, state.dice, state.used) == ((0, "turbo"), ("blue", "green"), 1)
     assert scene.choose(to=3).after("space") == [3, 0]
     assert state.used == 0
@@ -55,7 +55,7 @@ def test_no_turbo_after_the_finish():
 def test_tiles_may_lead_to_a_turbo_but_are_not_spent_in_it():
     rolls = {"roll": "blue", "turbo": "green"}
     scene = monza(STRAIGHT, [0, 0], rolls, turbo_dice=1, accelerators=True).choose(to=2)
-    assert scene.game.state.used == 2
+    assert scene.position.state.used == 2
     assert scene.legal("to", "tiles") == [(3, ()), (2, ())]
 
 
@@ -100,7 +100,11 @@ def test_a_bump_waits_for_the_end_of_the_turbo(to, spaces):
 
 def test_the_car_of_the_last_color_entered_may_take_a_step_of_any_color():
     scene = monza(TWO_LANES, [1, 3], "blue", bonus_move=True).choose(to=2)
-    assert (scene.asked, scene.game.state.turn, scene.game.state.dice) == ((1, "bonus"), 0, ())
+    assert (scene.asked, scene.position.state.turn, scene.position.state.dice) == (
+        (1, "bonus"),
+        0,
+        (),
+    )
     assert scene.legal("path") == [(4,), (10,), ()]
     assert scene.choose(to=10).after("space") == [2, 10]
 
@@ -183,3 +187,23 @@ def test_at_the_round_limit_cars_rank_by_progress():
 def test_a_finish_in_the_last_round_allowed_is_a_finish():
     scene = monza(STRAIGHT, [6], "red", max_rounds=1).choose(finishes=True)
     assert scene.outcome == ("finish", (1,), 1)
+
+
+def test_a_tie_break_is_told_only_when_several_cars_finish():
+    (tie_break,) = monza(TWO_LANES, [5, 6], "purple red", path="longest").happened("TieBreak")
+    assert tie_break.tell(["ada", "bob"]).endswith("last turn win: bob took 1 and ada took 2.")
+    assert not monza(STRAIGHT, [5, 6], "red").choose(finishes=True).happened("TieBreak")
+
+
+@pytest.mark.parametrize(
+    ("start", "roll", "tiles", "dice"),
+    [
+        pytest.param(5, "green white purple", (), ("purple", "green"), id="a die pays the finish"),
+        pytest.param(5, "purple", ("purple",), ("purple",), id="a tile of the die's color does"),
+        pytest.param(4, "red purple", ("white",), ("purple", "red"), id="a tile pays on the way"),
+    ],
+)
+def test_a_drive_records_the_dice_that_paid_for_it(start, roll, tiles, dice):
+    scene = monza(STRAIGHT, [{"space": start, "tiles": tiles}], roll, accelerators=True)
+    (drive,) = scene.choose(finishes=True).happened("Drove")
+    assert (drive.dice, drive.tiles) == (dice, tiles)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from raceway_cli.games.dice import chance
+from raceway_cli.engine.dice import dice_number
 from tests.games.scenes import BASIC_RULES, car, hand, raceway, set_up
 
 CARDS = BASIC_RULES["rolling-raceway"]["cards"]
@@ -134,8 +134,8 @@ def test_each_stolen_card_is_a_die_over_the_hand_laid_out_by_kind(seed):
     cars = [car(utility=1), car(attack=1, defense=2, utility=2)]
     scene = raceway({}, cars, 1, seed=seed, cards=cards).choose(count=1)
     held = ["attack", "defense", "defense", "utility", "utility"]
-    first = held.pop(chance(seed, 0, 1, "steal1") % 5)
-    second = held.pop(chance(seed, 0, 1, "steal1.2") % 4)
+    first = held.pop(dice_number(seed, 0, 1, "steal1") % 5)
+    second = held.pop(dice_number(seed, 0, 1, "steal1.2") % 4)
     assert [theft.card for theft in scene.happened("Stole")] == [first, second]
 
 

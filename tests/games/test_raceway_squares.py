@@ -1,9 +1,11 @@
 """Rolling Raceway: who starts, what squares do, and the end of the race."""
 
 import pytest
+from msgspec import to_builtins
 
-from raceway_cli.games.rolling_raceway.track import MAX_GIVES, gives
-from tests.games.scenes import car, hand, raceway
+from raceway_cli.engine.loading import restore
+from raceway_cli.games.rolling_raceway.cards import MAX_GIVES, gives
+from tests.games.scenes import car, first_moves, hand, raceway, set_up
 
 NITROUS = {3: "nitrous", 12: "nitrous"}
 
@@ -11,7 +13,7 @@ NITROUS = {3: "nitrous", 12: "nitrous"}
 def test_those_tied_for_the_highest_roll_roll_again_and_the_round_wraps():
     rolls = {"0/0/order1": 2, "1/0/order1": 5, "2/0/order1": 5, "1/0/order2": 1, "2/0/order2": 3}
     scene = raceway({}, [0, 0, 0], rolls, first="highest-roll", max_rounds=2)
-    assert scene.game.state.first == 2
+    assert scene.position.state.first == 2
     assert [turn.seat for turn in scene.happened("TurnBegan")] == [2, 0, 1, 2, 0, 1]
     assert [roll.seat for roll in scene.happened("Rolled") if roll.purpose == "order2"] == [1, 2]
 
@@ -39,7 +41,7 @@ def test_only_the_square_landed_on_acts():
 def test_a_skip_is_paid_with_a_whole_turn_and_no_cards():
     scene = raceway({}, [car(5, skips=2, attack=1), 0], 3)
     assert (scene.after("progress")[0], scene.after("skips")[0]) == (5, 1)
-    assert (scene.asked, scene.game.state.round) == ((0, "play"), 3)
+    assert (scene.asked, scene.position.state.round) == ((0, "play"), 3)
 
 
 def test_a_skip_square_makes_the_car_owe_its_skips():
@@ -107,6 +109,37 @@ def test_for_the_bandit_equal_cars_rank_from_the_seat_after_the_mover():
 def test_the_bandit_leaves_a_lone_car_alone():
     scene = raceway({3: "bandit"}, [car(attack=2)], 3).choose(card=None)
     assert scene.after("cards") == [hand(attack=2)]
+
+
+@pytest.mark.parametrize(
+    ("cars", "told"),
+    [
+        ([0, 9], "The bandit finds nothing: the leader, bob, has no cards."),
+        ([0], "The bandit lets ada pass: no other car is racing."),
+    ],
+)
+def test_a_bandit_who_takes_nothing_is_told_of(cars, told):
+    scene = raceway({3: "bandit"}, cars, 3)
+    assert scene.happened("FoundNothing")[0].tell(["ada", "bob"]) == told
+
+
+def test_a_board_that_counts_from_0_changes_only_the_numbers_that_people_read():
+    squares = ["blank", {"move": 2}, *["blank"] * 8]
+    usual, from_1, from_0 = (
+        set_up("rolling-raceway", {"squares": squares, **key}, laps=1)
+        for key in ({}, {"count_from": 1}, {"count_from": 0})
+    )
+    assert from_1.as_files() == usual.as_files()
+    assert from_0.digest == usual.digest
+    assert "count_from" not in usual.as_files()["board"] | to_builtins(usual.board)
+    assert restore(from_0.as_files()).board == from_0.board
+    assert (usual.track.where(3), from_0.track.where(3)) == ("square 4", "square 3")
+    assert [(c.number, c.face.caption) for c in from_0.view().cells[:2]] == [
+        ("0", ""),
+        ("1", "to 3"),
+    ]
+    assert from_0.board_use().places()[1].startswith("square 1 ")
+    assert first_moves(from_0).outcome == first_moves(usual).outcome
 
 
 def test_a_huge_hand_is_offered_only_its_first_splits():

@@ -8,10 +8,11 @@ import msgspec
 from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 
+from raceway_cli import check_game
+from raceway_cli.engine.loading import restore
+from raceway_cli.engine.record import Fault, Record
 from raceway_cli.errors import BadInput
-from raceway_cli.games.loading import restore
 from raceway_cli.games.monza.move_count import most_moves
-from raceway_cli.games.record import Fault, Record
 from tests.games import naive_monza
 from tests.games.scenes import COLORS, set_up
 
@@ -78,7 +79,7 @@ def random_raceway(rng):
     return set_up("rolling-raceway", {"squares": squares}, **options)
 
 
-def check_game(setup, rng, check_decision):
+def check_random_game(setup, rng, check_decision):
     """Play a game, and check all that holds of any game."""
     players, seed = rng.randint(1, setup.rules.players.max), str(rng.random())
     names = tuple(f"bot{seat}" for seat in range(players))
@@ -115,8 +116,9 @@ def check_game(setup, rng, check_decision):
     restored = restore(setup.as_files())
     assert restored.digest == setup.digest
     record = Record(restored, seed, names, moves, faults, {}, game.outcome)
-    again = record.start()
-    assert [msgspec.json.encode(decision) for decision, _ in record.follow(again)] == seen
+    again = record.opening()
+    asked = (again.decision for _ in record.follow(again) if again.decision)
+    assert [msgspec.json.encode(decision) for decision in asked] == seen
     assert again.state == game.state
 
 
@@ -170,10 +172,16 @@ def check_raceway(setup, decision):
 @seeded
 @given(seeds)
 def test_monza(rng):
-    check_game(random_monza(rng), rng, check_monza)
+    check_random_game(random_monza(rng), rng, check_monza)
 
 
 @seeded
 @given(seeds)
 def test_rolling_raceway(rng):
-    check_game(random_raceway(rng), rng, check_raceway)
+    check_random_game(random_raceway(rng), rng, check_raceway)
+
+
+@settings(seeded, max_examples=40)
+@given(seeds, st.sampled_from([random_monza, random_raceway]))
+def test_random_set_ups_pass_the_public_checker(rng, random_setup):
+    check_game(random_setup(rng), games=1, seed=rng.random())

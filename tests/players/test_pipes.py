@@ -6,9 +6,13 @@ import sys
 
 import pytest
 
-from tests.user import UNRULY, bots, need, unruly, wait_until
+from raceway_cli.players.clock import MAX_SLOWDOWN
+from raceway_cli.system.shell import join_command
+from tests.user import UNRULY, WINDOWS, bots, need, unruly, wait_until
 
 BIG_MESSAGES = ("--rules", "monza-pro", "--set", "dice=12", "--set", "rerolls=0")
+# On a busy machine Windows cannot tell a bot that sleeps from one that waits for a core.
+SLEEP_FACTOR = MAX_SLOWDOWN if WINDOWS else 1
 
 
 def fault(user, *flags, options=()):
@@ -51,12 +55,18 @@ def test_harmless_habits_change_nothing(user, flags):
     assert plays_as_greedy(user, *flags)
 
 
-def test_200_mb_of_stderr_leave_a_capped_log_in_capped_memory(user):
+def test_200_mb_of_stderr_fit_in_capped_memory(user):
     capped = ("sh", "-c", 'ulimit -d 150000; exec "$@"', "sh")
     bot = unruly("log", 200 << 20, "--turn", 1)
     assert user.play(bot, "greedy", "--no-time-limit", before=capped)["faults"] == []
-    user.write("noisy.sh", "read _; echo '{\"id\":1}'; head -c 9000000 /dev/zero >&2; echo end >&2")
-    user.run("play", "noisy.sh", "greedy", "--no-time-limit", "--replay", "game.json")
+
+
+def test_only_the_end_of_stderr_is_kept(user):
+    greet = """input(); print('{"id":1}', flush=True)"""
+    user.write(
+        "noisy.py", f"import sys; {greet}; sys.stderr.buffer.write(bytes(9000000) + b'end\\n')"
+    )
+    user.run("play", "noisy.py", "greedy", "--no-time-limit", "--replay", "game.json")
     (kept,) = json.loads((user.folder / "game.json").read_text())["faults"]
     assert len(kept["stderr"]) == 2000
     assert kept["stderr"].endswith("end\n")
@@ -113,7 +123,7 @@ def test_endless_output_is_malformed(user, endless):
 
 
 def test_a_late_answer_is_never_used(user):
-    bot = unruly("think", 2, "--turn", 1)
+    bot = unruly("think", 2 * SLEEP_FACTOR, "--turn", 1)
     clock = ("--move-ms", 100, "--bank-ms", 0)
     user.run("tournament", *bots(bot, "greedy"), "--deals", 2, "--out", "r.db", *clock)
     assert [[fault["kind"] for fault in game["faults"]] for game in user.games()] == [
@@ -122,7 +132,7 @@ def test_a_late_answer_is_never_used(user):
 
 
 def test_slow_answers_drain_the_bank_and_a_new_game_refills_it(user):
-    bot = unruly("think", 0.3, "--turn", 1, "--log", "seen")
+    bot = unruly("think", 0.4 * SLEEP_FACTOR, "--turn", 1, "--log", "seen")
     clock = ("--move-ms", 100, "--bank-ms", 60_000, "--workers", 1)
     user.run("tournament", *bots(bot, "greedy"), "--deals", 2, "--out", "r.db", *clock)
     seen = map(json.loads, (user.folder / "seen").read_text().splitlines())
@@ -142,9 +152,8 @@ def test_dying_while_a_child_holds_the_pipe_is_a_crash(user):
 @pytest.mark.parametrize("launcher", ["", "setsid"])
 def test_a_wrappers_child_that_ignores_the_end_of_input_is_killed(user, launcher):
     need(*launcher.split())
-    child = shlex.join([sys.executable, str(UNRULY), "linger"])
-    user.write("wrapper.sh", f"{launcher} {child}\necho done >&2\n")
-    assert user.play("wrapper.sh", "greedy")["faults"] == []
+    child = join_command([*launcher.split(), sys.executable, str(UNRULY), "linger"])
+    assert user.play(user.script("wrapper", child, "echo done >&2"), "greedy")["faults"] == []
     wait_until(lambda: not user.processes())
 
 
@@ -169,7 +178,7 @@ def test_the_right_program_runs_from_an_awkward_path(user, path):
 )
 def test_a_bot_that_cannot_start_stops_everything_before_any_game(user, command, bot, cause):
     user.write("plain", "#!/bin/sh\n")
-    user.write("quitter", "#!/bin/sh\nexit 7\n", executable=True)
+    user.write("quitter", "#!/usr/bin/env python3\nraise SystemExit(7)\n", executable=True)
     user.write("headless", "echo hello\n", executable=True)
     named = [bot, "greedy"] if command == "play" else [*bots(bot, "greedy"), "--out", "r.db"]
     done = user.run(command, *named, status=1)
@@ -241,14 +250,16 @@ def test_the_seed_reaches_no_bot_and_no_process_sees_a_deal_twice(user):
     assert "hunter2" not in seen
     assert not any(game["seed"] in seen for game in games)
 
-    from raceway_cli.games.dice import bot_seed
+    from raceway_cli.engine.dice import bot_seed
 
     deal_of = {bot_seed(game["seed"], seat): game["seed"] for game in games for seat in range(3)}
     entries = [json.loads(line) for line in seen.splitlines()]
     starts = [
-        (e["pid"], json.loads(e["line"])) for e in entries if '"type":"start"' in e.get("line", "")
+        (e["process"], json.loads(e["line"]))
+        for e in entries
+        if '"type":"start"' in e.get("line", "")
     ]
-    sightings = [(pid, deal_of[start["seed"]]) for pid, start in starts]
+    sightings = [(process, deal_of[start["seed"]]) for process, start in starts]
     assert len(sightings) == len(set(sightings)) == 3 * len(games)
 
 

@@ -2,17 +2,27 @@
 
 import json
 import os
+import shutil
 import socket
+import subprocess
+import sys
 import zipfile
 
 import pytest
 
+from raceway_cli.system import sandbox
 from tests.user import bots, need_sandbox, unruly
 
 
 @pytest.fixture(autouse=True)
 def _sandbox():
     need_sandbox()
+
+
+def with_program(user, name, script):
+    """An environment in which `script` stands in for a program."""
+    folder = user.write(f"bin/{name}", script, executable=True).parent
+    return {"PATH": f"{folder}:{user.env['PATH']}"}
 
 
 def said(user, bot, *flags, **options):
@@ -94,11 +104,68 @@ def test_a_script_or_a_command_line_sees_only_its_own_file(user):
     assert user.play("here/bot.py", "greedy", "--sandbox")["faults"] == []
 
 
-@pytest.mark.parametrize("flags", [(), ("--sandbox",)])
-def test_the_memory_limit_holds(user, flags):
-    bot = user.unruly_folder("hog", "allocate", 300, "--turn", 1)
-    assert said(user, bot, *flags, "--no-time-limit") == "done"
-    assert said(user, bot, *flags, "--memory-mb", 100) == "refused"
+def test_the_memory_limit_holds_in_the_sandbox(user):
+    bot = user.unruly_folder("hog", "hold", 300, "--turn", 1)
+    flags = ("--sandbox", "--no-time-limit", "--memory-mb", 100)
+    (fault,) = user.play(bot, "greedy", *flags)["faults"]
+    assert "over 100 MB of memory" in fault["detail"]
+
+
+def test_a_bubblewrap_without_the_size_option_works(user):
+    old = f"""#!/bin/sh
+for word; do
+    [ "$word" = --size ] && echo "bwrap: Unknown option --size" >&2 && exit 1
+    [ "$word" = --help ] && {shutil.which("bwrap")} --help | grep -ve --size && exit
+done
+exec {shutil.which("bwrap")} "$@"
+"""
+    env = with_program(user, "bwrap", old)
+    assert user.play(user.unruly_folder("ada"), "greedy", "--sandbox", env=env)["faults"] == []
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "loopback: Failed RTM_NEWADDR: Operation not permitted",
+        "setting up uid map: Permission denied",
+    ],
+)
+def test_apparmors_refusal_is_explained(user, complaint):
+    env = with_program(user, "bwrap", f"#!/bin/sh\necho 'bwrap: {complaint}' >&2; exit 1\n")
+    done = user.run("play", user.unruly_folder("ada"), "greedy", "--sandbox", env=env, status=1)
+    assert complaint in done.stderr
+    assert "/etc/apparmor.d/bwrap" in done.stderr
+
+
+def test_crlf_after_the_interpreter_gets_the_same_message_as_outside(user):
+    user.write("ada/run", "#!/bin/sh\r\ntrue\r\n", executable=True)
+    user.write("ada/bot.yaml", "run: ./run")
+    outside = user.run("play", "./ada", "greedy", status=1).stderr
+    assert "CRLF" in outside
+    assert user.run("play", "./ada", "greedy", "--sandbox", status=1).stderr == outside
+
+
+def test_a_listed_venv_brings_its_own_interpreter(user, tmp_path_factory):
+    venv = tmp_path_factory.mktemp("tools") / "venv"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
+    user.unruly_folder("ada")
+    user.write("ada/bot.yaml", "run: python3 bot.py prefix")
+    assert said(user, "./ada", "--sandbox", env={"RACEWAY_SANDBOX_PATHS": str(venv)}) == str(venv)
+
+
+def test_rustups_toolchain_is_shown_wherever_its_proxy_is(user, tmp_path_factory, monkeypatch):
+    toolchain = tmp_path_factory.mktemp("rustup") / "toolchains/stable"
+    (toolchain / "bin").mkdir(parents=True)
+    proxy = user.write("bin/rustc", f"#!/bin/sh\necho {toolchain}\n", executable=True)
+    monkeypatch.setenv("PATH", str(proxy.parent))
+    monkeypatch.setattr(sandbox, "_SYSTEM_PATH", (str(proxy.parent),))
+    monkeypatch.setattr(sandbox, "_rustup_toolchain", sandbox._rustup_toolchain.__wrapped__)
+    assert sandbox.search_path(sandboxed=True).startswith(f"{toolchain}/bin:")
+    assert sandbox.is_shown(toolchain / "bin")
+
+
+def test_a_bot_has_a_user_name(user):
+    assert said(user, user.unruly_folder("ada", "user"), "--sandbox") == "bot"
 
 
 def test_cpu_time_is_counted_in_the_sandbox(user):

@@ -6,11 +6,11 @@ import pytest
 
 from raceway_cli.analysis.luck import LuckMeter
 from raceway_cli.analysis.review import Reviewer
+from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.outcome import win_shares
 from raceway_cli.errors import BadInput
-from raceway_cli.games.loading import load_rules
-from raceway_cli.players.builtin.registry import make_builtin
+from raceway_cli.players.builtin import make_builtin
 from raceway_cli.players.player import Player
-from raceway_cli.ratings.shares import win_shares
 from raceway_cli.views.analysis import game_review_text
 from tests.analysis.setups import monza, play, raceway, random_setup
 
@@ -23,11 +23,11 @@ class Watched(Player):
     def __init__(self, setup, players):
         self._bot = make_builtin("expert", setup, players, None)
 
-    def choose(self, decision):
-        copy = deepcopy(decision)
-        move = self._bot.choose(decision)
-        assert decision == copy
-        assert self._bot.choose(copy) == move
+    def choose(self, position):
+        before = deepcopy(position.decision)
+        move = self._bot.choose(position)
+        assert position.copy().decision == before
+        assert self._bot.choose(position.setup.position(before)) == move
         return move
 
 
@@ -69,6 +69,7 @@ def test_expert_plays_set_ups_too_large_for_its_tables(setup, players):
         ("rolling-raceway", "greedy", 300, 0.508),
     ],
 )
+@pytest.mark.slow
 def test_expert_is_strong(rules, rival, deals, least):
     setup = load_rules(rules)
     meter, shares = LuckMeter(setup, 2, None), []

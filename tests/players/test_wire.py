@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from raceway_cli.games.loading import load_rules
+from raceway_cli.engine.loading import load_rules
 from raceway_cli.players.player import BotFault
-from raceway_cli.players.wire import read_info, read_move, read_reply
+from raceway_cli.players.replies import read_info, read_move, read_reply
 from tests.user import unruly
 
 LEGAL = load_rules().new_game(2, "0").decision.legal

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from raceway_cli.ratings import luck as adjusting
 from raceway_cli.ratings.bradley_terry import ELO
 from raceway_cli.ratings.deals import Deals
 from raceway_cli.ratings.ledger import Ledger
@@ -124,3 +125,13 @@ def test_a_hopeless_bot_at_a_table_of_four_costs_the_others_nothing():
     rows = rate(ledger, adjust_luck=True).standings
     assert [row.adjusted_win_share for row in rows[:3]] == pytest.approx(chances[:3], abs=0.005)
     assert rows[3].adjusted_win_share == pytest.approx(rows[3].win_share, abs=0.0005)
+
+
+def test_with_too_many_tables_a_sample_of_them_is_fitted(monkeypatch):
+    ledger = round_robin(np.random.default_rng(5), np.linspace(0, 0.5, 24), 8)
+    (raw, raw_errors), (whole, _) = ratings(ledger, False), ratings(ledger, True)
+    monkeypatch.setattr(adjusting, "MAX_CELLS", 500)
+    assert 100 < len(adjusting._gather(Deals(ledger)).bot) <= 500
+    sampled, errors = ratings(ledger, True)
+    assert abs(sampled - whole).max() < abs(raw - whole).max() / 10
+    assert errors.mean() < raw_errors.mean() / 3

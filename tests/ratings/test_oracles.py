@@ -6,9 +6,11 @@ import choix
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy import stats
+from scipy import optimize, special, stats
+from scipy.sparse import csgraph
 
 from raceway_cli.ratings.bradley_terry import ELO, Fit
+from raceway_cli.ratings.components import components
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.rate import rate
 from raceway_cli.ratings.student import t_95
@@ -19,12 +21,12 @@ def test_students_t_agrees_with_scipy(degrees):
     assert t_95(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), abs=1e-6)
 
 
-def test_the_example_of_the_plackettluce_package():
+def test_firths_strengths_for_five_games():
     wins = np.zeros((4, 4))
     for winner, loser in "AB", "CA", "AD", "BA", "BC":
         wins["ABCD".index(winner), "ABCD".index(loser)] += 1
     strengths = Fit(wins).strengths
-    assert strengths[1:] - strengths[0] == pytest.approx([0.5184185, 0.1354707, -1.1537565])
+    assert strengths[1:] - strengths[0] == pytest.approx([0.5690888, 0.2845444, -1.0986123])
 
 
 def test_the_paired_games_of_fastchess():
@@ -40,10 +42,33 @@ def test_the_paired_games_of_fastchess():
     assert b.close_to_next
 
 
+def test_strengths_maximize_the_likelihood_with_jeffreys_prior():
+    wins = np.random.default_rng(2).integers(0, 3, (6, 6)) * (1.0 - np.eye(6))
+    wins[:, 0] = 0
+
+    def loss(others):
+        strengths = np.append(0, others)
+        p = special.expit(strengths[:, None] - strengths)
+        information = csgraph.laplacian((wins + wins.T) * p * p.T)[1:, 1:]
+        return -(wins * np.log(p)).sum() - np.linalg.slogdet(information)[1] / 2
+
+    strengths = Fit(wins).strengths
+    best = optimize.minimize(loss, np.zeros(5)).x
+    assert strengths[1:] - strengths[0] == pytest.approx(best, abs=1e-4)
+
+
+@pytest.mark.parametrize("density", [0.02, 0.05, 0.1])
+def test_components_agree_with_scipy(density):
+    edges = np.random.default_rng(3).random((40, 40)) < density
+    ours, theirs = components(edges), csgraph.connected_components(edges, connection="strong")[1]
+    assert np.array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
+
+
 def test_strengths_agree_with_choix():
     wins = np.random.default_rng(1).integers(1, 30, (7, 7)) * (1.0 - np.eye(7))
+    wins *= 1e7  # beside which the penalty is nothing
     expected = choix.ilsr_pairwise_dense(wins, tol=1e-12, max_iter=1000)
-    assert Fit(wins, ghost=1e-7).elo() / ELO == pytest.approx(expected, abs=1e-6)
+    assert Fit(wins).elo() / ELO == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("seats", [2, 3])

@@ -1,4 +1,5 @@
 import json
+import math
 import random
 from itertools import permutations
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from raceway_cli.errors import BadInput
 from raceway_cli.ratings import deals
+from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.leaderboard import Leaderboard, Meeting
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.rate import rate
@@ -16,16 +18,18 @@ from raceway_cli.ratings.rate import rate
 either_way = pytest.mark.parametrize("adjust_luck", [False, True])
 
 
-def rated(games, adjust_luck=False):
+def rated(games, adjust_luck=False, anchor=None):
     """The leaderboard of some games, which must be fit to publish whatever they are."""
     ledger = Ledger()
     for game in games:
         ledger.add(*game)
-    board = rate(ledger, adjust_luck=adjust_luck)
+    board = rate(ledger, adjust_luck=adjust_luck, anchor=anchor)
     text = json.dumps(msgspec.to_builtins(board), allow_nan=False)
     assert msgspec.json.decode(text, type=Leaderboard) == board
     assert "-0.0," not in text
-    assert all(row.error is None or row.error > 0 for row in board.standings)
+    assert all(
+        row.error is None or row.error > 0 or row.bot == board.anchor for row in board.standings
+    )
     return board
 
 
@@ -59,7 +63,7 @@ def test_a_newcomer_has_no_error_while_the_others_do():
 @either_way
 def test_a_clean_sweep_is_finite_and_marked(adjust_luck):
     winner, loser = rated(match("a", "b", 100), adjust_luck).standings
-    assert 400 < winner.elo == -loser.elo < 500
+    assert winner.elo == -loser.elo == 460.64
     assert 100 < winner.error < winner.elo
     assert winner.sweep and loser.sweep and not winner.close_to_next
 
@@ -67,7 +71,7 @@ def test_a_clean_sweep_is_finite_and_marked(adjust_luck):
 @pytest.mark.parametrize(
     ("wins", "losses", "sweep"), [(1, 0, True), (98, 2, True), (3, 2, False), (980, 20, False)]
 )
-def test_a_sweep_is_a_record_that_the_prior_shapes(wins, losses, sweep):
+def test_a_sweep_is_a_record_that_the_penalty_shapes(wins, losses, sweep):
     assert column(rated(match("a", "b", wins, losses)), "sweep") == [sweep, sweep]
 
 
@@ -140,11 +144,63 @@ def test_plain_figures_over_mixed_seat_counts():
     assert board.head_to_head[:2] == [Meeting("a", "b", 3, 1.5, 0.5), Meeting("a", "c", 1, 0.5, 0)]
 
 
-def test_a_repeat_of_a_seed_and_seating_is_dropped():
-    games = [("0", "ab", [1, 2]), ("0", "ba", [1, 2]), ("", "ab", [1, 2]), ("0", "abc", [1, 2, 3])]
-    board = rated([*games, ("0", "ab", [2, 1], [0]), ("", "ab", [2, 1])])
-    assert (board.games, board.deals) == (4, 2)
-    assert board == rated(games)
+def ladder(versions, wins, losses):
+    return [game for n in range(1, versions) for game in match(f"v{n}", f"v{n - 1}", wins, losses)]
+
+
+def test_a_ladder_of_versions_keeps_its_spread():
+    board = rated(ladder(100, 220, 180))
+    assert board.standings[0].elo == pytest.approx(1721.2, abs=0.05)
+    assert board.standings[0].error == pytest.approx(196, abs=0.5)
+    assert not board.vague_bots and not any(column(board, "sweep"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_long_ladder_of_sweeps_settles():
+    top = rated(ladder(300, 10, 0)).standings[0]
+    assert top.elo == pytest.approx(299 / 2 * 400 * math.log10(10.5 / 0.5), abs=0.01)
+
+
+def test_the_order_of_games_does_not_choose_between_equal_fits():
+    # Far from both of its opponents, `x` fits as well beside one as beside the other.
+    games = ladder(5, 30, 1) + match("v4", "x", 1) + match("x", "v0", 1)
+    first, rng = rated(games), random.Random(1)
+    assert all(rated(rng.sample(games, len(games))) == first for _ in range(10))
+
+
+def swept(board):
+    return sorted(row.bot for row in board.standings if row.sweep)
+
+
+def test_a_tier_that_never_beat_the_rest_is_a_sweep():
+    games = match("a", "b", 9, 9) + match("b", "c", 9, 9) + match("x", "y", 9, 9)
+    assert swept(rated(games + match("c", "x", 9))) == ["x", "y"]
+    assert swept(rated(games + match("c", "x", 9), anchor=Anchor("x"))) == ["a", "b", "c"]
+    assert swept(rated(games + match("c", "x", 9, 5))) == []
+    assert swept(rated(games)) == []
+
+
+def test_an_anchor_keeps_newcomers_from_widening_other_intervals():
+    pair = match("a", "b", 550, 450)
+    a, b = rated(pair).standings
+    field = pair + match("a", "new", 1, 1) + match("b", "newer", 1, 1)
+    assert rated(field).vague_bots == ["new", "newer"]
+
+    board = rated(field, anchor=Anchor("b", 1500))
+    rows = {row.bot: row for row in board.standings}
+    assert (board.anchor, board.vague_bots, rows["b"].elo, rows["b"].error) == ("b", [], 1500, 0)
+    assert rows["a"].elo == pytest.approx(1500 + a.elo - b.elo, abs=0.02)
+    assert rows["a"].error == pytest.approx(a.error + b.error, abs=0.05)
+
+
+def test_a_gap_to_an_anchor_in_another_group_is_unknown():
+    board = rated(match("a", "b", 30, 20) + match("c", "d", 30, 20), anchor=Anchor("a"))
+    assert [row.bot for row in board.standings if row.error is None] == ["c", "d"]
+
+
+def test_games_that_nobody_won_link_nobody():
+    board = rated([(None, "ab", [1, 1], [0, 1])] * 5)
+    assert (column(board, "group"), column(board, "error")) == ([0, 1], [None, None])
 
 
 @pytest.mark.parametrize("seats", [3, 4])

@@ -1,41 +1,14 @@
 """A real scheduler and two worker processes, on loopback."""
 
-import json
 import os
-import shutil
 import signal
-import socket
-import subprocess
-import sys
 
 import pytest
 
-from tests.user import ROOT, bots, need, need_sandbox, unruly, wait_until
+from tests.tournament.cluster import Cluster
+from tests.user import bots, need, need_sandbox, unruly, wait_until
 
-DASK = [sys.executable, "-m", "dask"]
-LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-
-
-class Cluster:
-    def __init__(self, user):
-        self.user = user
-        self._start("scheduler", "--port", 0, "--scheduler-file", "scheduler.json", log="scheduler")
-        file = user.folder / "scheduler.json"
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        self.address = json.loads(file.read_text())["address"]
-        self.flags = ("--cluster", self.address)
-
-    def _start(self, *words, log, **options):
-        with open(self.user.folder / f"{log}.log", "w") as file:
-            pipes = {"stdout": file, "stderr": subprocess.STDOUT}
-            return self.user.start(*words, *LOCAL, program=DASK, **pipes, **options)
-
-    def workers(self, *names, **options):
-        flags = (self.address, "--nthreads", 1, "--no-nanny", "--local-directory")
-        started = [self._start("worker", *flags, name, log=name, **options) for name in names]
-        logs = [self.user.folder / f"{name}.log" for name in names]
-        wait_until(lambda: all("Registered to" in log.read_text() for log in logs))
-        return started
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -91,37 +64,22 @@ def test_limits_and_the_sandbox_hold_and_broken_bots_are_named(user, cluster):
     cluster.workers("one")
     field = bots(
         user.unruly_folder("spy", "read", user.write("secret", "")),
-        user.unruly_folder("hog", "allocate", 300),
+        user.unruly_folder("hog", "hold", 300, "--turn", 3),
         user.unruly_folder("sloth", "think", 600),
         user.unruly_folder("unbuilt", more="build: 'false'"),
         unruly(name="typed"),
     )
     flags = ("--sandbox", "--memory-mb", 100, "--bank-ms", 0, "--deals", 1, "--out", "r.db")
+    flags += ("--seed", 1, "--move-ms", 2000)
     refusal = user.run("tournament", *field, *flags, *cluster.flags, status=1).stderr
     assert "typed cannot play: a command line cannot travel" in refusal
     assert "unbuilt cannot play: on the worker at" in refusal
 
-    user.run("tournament", *field, *flags, *cluster.flags, "--broken-bots", "exclude")
+    done = user.run("tournament", *field, *flags, *cluster.flags, "--broken-bots", "exclude")
+    assert "unbuilt  the latest entry is broken: its build failed" in done.stdout
     story = user.run("replay", "r.db", "--game", "1:hog,spy").stdout
-    assert 'hog says: "refused"' in story
+    assert "over 100 MB of memory" in story
     assert 'spy says: "refused"' in story
     assert {game["faults"][0]["kind"] for game in user.games("r.db", "--bot", "sloth")} == {
         "timeout"
     }
-
-
-def test_a_worker_with_another_version_is_refused(user, cluster):
-    shutil.copytree(ROOT / "raceway_cli", user.folder / "other/raceway_cli")
-    user.write("other/raceway_cli/version.py", '__version__ = "99.0"\n')
-    cluster.workers("odd", env=user.env | {"PYTHONPATH": str(user.folder / "other")})
-    done = user.run("tournament", *bots("greedy", "random"), *cluster.flags, status=1)
-    assert "the worker at tcp://127.0.0.1" in done.stderr
-    assert "has raceway 99.0" in done.stderr
-
-
-def test_no_scheduler_is_a_clear_error(user):
-    with socket.socket() as silent:
-        silent.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{silent.getsockname()[1]}"
-        done = user.run("tournament", *bots("greedy", "random"), "--cluster", address, status=1)
-    assert f"no Dask scheduler answers at {address}" in done.stderr

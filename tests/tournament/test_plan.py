@@ -1,9 +1,9 @@
 import pytest
 
+from raceway_cli.bots.home import Home
 from raceway_cli.errors import BadInput
-from raceway_cli.league.home import Home
 from raceway_cli.players.wire import Limits
-from raceway_cli.tournament.plan import read_plan
+from raceway_cli.tournament.planning.plan import read_plan
 
 CLEAN = """\
 name: Winter cup

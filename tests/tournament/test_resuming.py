@@ -145,3 +145,12 @@ def test_games_of_another_schedule_are_not_counted_as_progress(user):
     command = ("tournament", *bots(*["random"] * 4), "--deals", 3, "--out", "r.db")
     user.run(*command)
     assert "; 12 are already stored" in user.run(*command, "--schedule", "sample").stderr
+
+
+def test_a_board_that_is_only_numbered_anew_resumes(user):
+    command = ("tournament", *PAIR, "--board", "b.yaml", "--out", "r.db", "--deals")
+    user.write("b.yaml", "squares: [blank, attack, blank]\n")
+    user.run(*command, 1)
+    user.write("b.yaml", "squares: [blank, attack, blank]\ncount_from: 0\n")
+    user.run(*command, 2)
+    assert user.stored() == 4

@@ -4,7 +4,8 @@ from itertools import combinations, islice, pairwise
 
 import pytest
 
-from raceway_cli.tournament.schedule import Schedule, deal_seed, seatings
+from raceway_cli.results.deals import deal_seed, seatings
+from raceway_cli.tournament.schedule import Schedule
 
 FORTY = [f"bot{n:02}" for n in range(40)]
 
@@ -73,3 +74,12 @@ def test_a_latecomer_changes_no_pass_that_had_begun():
     assert [(t, d) for t, d in after if d <= 5 and "new" not in t] == before
     assert [d for t, d in after if d <= 5 and "new" in t] == [1, 2, 3, 4, 5]
     assert after.size == len(list(after))
+
+
+@pytest.mark.parametrize(
+    ("bots", "players", "late", "released"),
+    [(40, 4, 0, "0de40a1349d8"), (7, 2, 0, "c21043ee1ee9"), (11, 3, 2, "a6cc83e4f9de")],
+)
+def test_sample_is_the_schedule_of_the_first_release(bots, players, late, released):
+    deals = schedule("sample", FORTY[:bots], players, 30, late={b: [(0, 5)] for b in FORTY[:late]})
+    assert sha256(repr(list(deals)).encode()).hexdigest().startswith(released)

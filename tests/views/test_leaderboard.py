@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from raceway_cli.league.home import Home
-from raceway_cli.tournament.merging import read_standings
+from raceway_cli.results.merging import read_standings
 from raceway_cli.views.leaderboard import render
 from tests.user import strict_json
 
@@ -17,7 +16,7 @@ FORMATS = ["table", "markdown", "csv", "json", "latex", "html"]
 def show(user):
     def rendered(games, format, **options):
         lines = "".join(json.dumps({"bots": bots, "ranks": ranks}) + "\n" for bots, ranks in games)
-        return render(read_standings([user.write("lines", lines)], Home()), format, **options)
+        return render(read_standings([user.write("lines", lines)]), format, **options)
 
     return rendered
 

@@ -12,11 +12,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from raceway_cli.errors import quoted, suggest
-from raceway_cli.files.nodes import Problem
-from raceway_cli.files.words import match
+from raceway_cli.config.nodes import Problem
+from raceway_cli.engine.rules import MAX_SPACES, Name
 from raceway_cli.games.monza.rules import FINISH, START, TIRE
-from raceway_cli.games.setup import MAX_SPACES, Name
+from raceway_cli.text import match, quoted, suggest
 
 MAX_LANES = 8
 MAX_LENGTH = 1000

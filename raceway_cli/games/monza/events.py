@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from raceway_cli.games.events import Event, counted, listed
+from raceway_cli.engine.events import Event
 from raceway_cli.games.monza.board import Space
 from raceway_cli.games.monza.state import Colors
+from raceway_cli.text import counted, listed
 
 
 def where(space: Space) -> str:
@@ -30,11 +31,15 @@ class Rolled(Event, frozen=True):
 
 
 class Drove(Event, frozen=True):
-    """A `move`, `turbo` or `bonus` from `start` over `path`, which is empty to stay put."""
+    """A `move`, `turbo` or `bonus` from `start` over `path`, which is empty to stay put.
+
+    `dice` and `tiles` are those that paid for it.
+    """
 
     decision: str
     start: Space
     path: tuple[Space, ...]
+    dice: Colors
     tiles: Colors
     had_choice: bool
 
@@ -47,9 +52,10 @@ class Drove(Event, frozen=True):
         if not self.path:
             return f"{name} {'stays' if self.had_choice else 'is stuck'} on {where(self.start)}."
         colors = ", ".join(space.color for space in self.path if space.lane is not None)
-        tiles = f", spending the {listed(self.tiles)} tile{'s' * (len(self.tiles) > 1)}"
+        noun = "tile" if len(self.tiles) == 1 else "tiles"
+        tiles = f", spending the {listed(self.tiles)} {noun}" if self.tiles else ""
         over = f"over {colors} " if colors else ""
-        return f"{name} drives {over}to {where(self.path[-1])}{tiles if self.tiles else ''}."
+        return f"{name} drives {over}to {where(self.path[-1])}{tiles}."
 
 
 class Bumped(Event, frozen=True):
@@ -67,3 +73,14 @@ class Finished(Event, frozen=True):
     def tell(self, names: Sequence[str]) -> str:
         steps = counted(self.steps, "step")
         return f"{names[self.seat]} finishes in {steps}; this round is the last."
+
+
+class TieBreak(Event, frozen=True):
+    """Several cars finished in the last round, in these `steps` by seat. None beat `seat`."""
+
+    steps: dict[int, int]
+
+    def tell(self, names: Sequence[str]) -> str:
+        ranked = sorted(self.steps.items(), key=lambda entry: entry[1])
+        took = listed([f"{names[seat]} took {steps}" for seat, steps in ranked])
+        return f"Of the cars that finished, the fewest steps in the last turn win: {took}."

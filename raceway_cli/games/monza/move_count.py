@@ -4,7 +4,7 @@ from functools import reduce
 from math import comb
 from operator import or_
 
-from raceway_cli.files.nodes import Problem
+from raceway_cli.config.nodes import Problem
 from raceway_cli.games.monza.board import MonzaBoard
 from raceway_cli.games.monza.rules import MonzaRules
 
@@ -12,8 +12,8 @@ MAX_MOVES = 30_000
 
 
 def most_moves(board: MonzaBoard, dice: int, tiles: int) -> int:
-    """The (end, steps, tiles) that a car could have to choose from, if every color fitted."""
-    ends = [1 << space.id for space in board.spaces]
+    """The most moves, each an (end, steps, tiles), that a car could have if all colors fitted."""
+    ends = [1 << space.id for space in board.spaces]  # by start, a bit for each space reached
     moves = [1] * len(ends)
     for steps in range(1, dice + tiles + 1):
         ends = [reduce(or_, [ends[to] for to in space.next], 0) for space in board.spaces]

@@ -1,58 +1,104 @@
-"""Monza's dice: reading a roll, and choosing dice to roll again.
+"""Monza's dice and tiles as numbers.
 
-Dice are counted in one number, which has a few bits for each color.
+A set of dice is one number with a few bits for the count of each color, so sets add and subtract.
+A set of tiles has one bit for each color.
 """
 
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Iterable
 from itertools import product
+from typing import Final
 
-from raceway_cli.games.monza.rules import MAX_DICE, MonzaRules, payments
+from raceway_cli.games.monza.rules import MAX_DICE
 from raceway_cli.games.monza.state import Colors, Reroll
 
-BITS = MAX_DICE.bit_length()
-_HANDFUL = 3
-_MAX_TABLED_CHOICES = 100_000
+BITS: Final = 5  # enough to count MAX_DICE
+COUNT: Final = 2**BITS - 1
+_HANDFUL: Final = 3
+_MAX_REMEMBERED: Final = 100_000
+
+
+def count_tiles(tiles: int) -> int:
+    """How many tiles a set has."""
+    return tiles.bit_count() if tiles else 0
+
+
+class RerollChoices:
+    """The ways to pick dice from one roll: as bots see them, and as sets with their sizes."""
+
+    def __init__(self, legal: tuple[Reroll, ...], picks: list[int], sizes: list[int]) -> None:
+        self.legal = legal
+        self.picks = picks
+        self.sizes = sizes
 
 
 class Rolls:
-    def __init__(self, rules: MonzaRules) -> None:
-        self.colors = colors = rules.colors
+    """Reads and spells the dice and tiles of one list of colors."""
+
+    def __init__(self, colors: Colors) -> None:
+        self.colors = colors
         self.die = {color: 1 << BITS * face for face, color in enumerate(colors)}
-        # A few dice at a time are read from a table, which is small enough to stay at hand.
-        tables = [
+        self.tile = {color: 1 << face for face, color in enumerate(colors)}
+        self.ways: list[int] = [len(colors) ** dice for dice in range(MAX_DICE + 1)]
+        # A few dice at a time are read from a table, which is small enough for the CPU's cache.
+        self._handfuls = [
             [sum(dice) for dice in product(self.die.values(), repeat=size)]
             for size in range(_HANDFUL + 1)
         ]
-        self._handfuls = [
-            [tables[min(dice - read, _HANDFUL)] for read in range(0, dice, _HANDFUL)]
-            for dice in range(MAX_DICE + 1)
-        ]
-        self._outcomes = [len(colors) ** dice for dice in range(MAX_DICE + 1)]
-        self._spell = lru_cache(1 << 14)(self._colors)
-        choices = payments(rules.dice, len(colors), tiles=False)
-        self.rerolls = lru_cache(_MAX_TABLED_CHOICES // choices)(self._rerolls)
+        self._dice_colors: dict[int, Colors] = {}
+        self._tile_colors: dict[int, Colors] = {}
+        self._rerolls: dict[int, RerollChoices] = {}
+        self._choices_remembered = 0
 
-    def roll(self, number: int, dice: int) -> Colors:
-        """The first dice in a number from `chance`."""
-        number, counted = number % self._outcomes[dice], 0
-        for table in self._handfuls[dice]:
-            counted += table[number % len(table)]
-            number //= len(table)
-        return self._spell(counted)
+    def read(self, number: int, count: int) -> int:
+        """The set of `count` dice that a number below `ways[count]` shows."""
+        dice, ways = 0, self.ways[_HANDFUL]
+        while count > _HANDFUL:
+            dice += self._handfuls[_HANDFUL][number % ways]
+            number //= ways
+            count -= _HANDFUL
+        return dice + self._handfuls[count][number]
 
-    def count(self, dice: Collection[str]) -> int:
-        return sum(map(self.die.__getitem__, dice))
+    def dice_of(self, colors: Iterable[str]) -> int:
+        """The set of dice that show these colors."""
+        return sum([self.die[color] for color in colors])
 
-    def in_order(self, dice: Collection[str]) -> Colors:
-        return self._spell(self.count(dice))
+    def tiles_of(self, colors: Iterable[str]) -> int:
+        """The set of the tiles of these colors."""
+        return sum([self.tile[color] for color in colors])
 
-    def _colors(self, counted: int) -> Colors:
-        return tuple(c for c, die in self.die.items() for _ in range(counted // die % 2**BITS))
+    def dice_colors(self, dice: int) -> Colors:
+        """A set of dice as bots see it."""
+        colors = self._dice_colors.get(dice)
+        if colors is None:
+            if len(self._dice_colors) > _MAX_REMEMBERED:
+                self._dice_colors.clear()
+            colors = self._dice_colors[dice] = tuple(
+                [color for color, die in self.die.items() for _ in range(dice // die & COUNT)]
+            )
+        return colors
 
-    def _rerolls(self, dice: Colors) -> tuple[Reroll, ...]:
-        """Each distinct choice of dice: fewest first, then by color."""
-        # From the most of the first color down, which sorting by length then keeps.
-        amounts = (range(dice.count(color) * die, -1, -die) for color, die in self.die.items())
-        picks = [self._spell(sum(amount)) for amount in product(*amounts)]
-        return tuple(map(Reroll, sorted(picks, key=len)))
+    def tile_colors(self, tiles: int) -> Colors:
+        """A set of tiles as bots see it."""
+        colors = self._tile_colors.get(tiles)
+        if colors is None:
+            colors = tuple([color for color, tile in self.tile.items() if tiles & tile])
+            self._tile_colors[tiles] = colors
+        return colors
+
+    def rerolls(self, dice: int) -> RerollChoices:
+        """Each distinct choice of dice to roll again: fewest first, then by color."""
+        choices = self._rerolls.get(dice)
+        if choices is None:
+            if self._choices_remembered > _MAX_REMEMBERED:
+                self._rerolls, self._choices_remembered = {}, 0
+            choices = self._rerolls[dice] = self._list_rerolls(dice)
+            self._choices_remembered += len(choices.picks)
+        return choices
+
+    def _list_rerolls(self, dice: int) -> RerollChoices:
+        # From the most of the first color down, which sorting by size then keeps.
+        amounts = [range((dice // die & COUNT) * die, -1, -die) for die in self.die.values()]
+        picks = [sum(amount) for amount in product(*amounts)]
+        picks.sort(key=lambda pick: len(self.dice_colors(pick)))
+        legal = tuple([Reroll(self.dice_colors(pick)) for pick in picks])
+        return RerollChoices(legal, picks, [len(move.reroll) for move in legal])

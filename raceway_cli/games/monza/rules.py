@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from raceway_cli.errors import quoted
-from raceway_cli.files.nodes import Problem
-from raceway_cli.files.words import fold, match
-from raceway_cli.games.setup import MAX_WORD, Name, Rounds, Seats, check_name
+from raceway_cli.config.nodes import Problem
+from raceway_cli.engine.rules import MAX_WORD, Name, Rounds, Seats, check_name
+from raceway_cli.text import fold, match, quoted
 
 COLORS = ("red", "blue", "green", "yellow", "white", "purple")
 START, FINISH, TIRE = "start", "finish", "tire"
@@ -47,8 +46,9 @@ def resolve(rules: MonzaRules) -> MonzaRules:
         ("turbo_dice", rules.turbo_dice, False),
     ):
         if (ways := payments(dice, len(colors), tiles)) > MAX_PAYMENTS:
+            with_tiles = " with tiles" if tiles else ""
             raise Problem(
-                f"{dice} dice of {len(colors)} colors{' with tiles' * tiles} can be spent in "
+                f"{dice} dice of {len(colors)} colors{with_tiles} can be spent in "
                 f"{ways:,} ways, over the limit of {MAX_PAYMENTS:,}",
                 key,
             )

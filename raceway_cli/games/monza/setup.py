@@ -1,29 +1,47 @@
 """Monza's rules and board, put together."""
 
-from collections.abc import Collection, Sequence
-from typing import ClassVar, Self
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec import Struct, structs
 
-from raceway_cli.files.convert import convert
-from raceway_cli.files.nodes import Node
-from raceway_cli.games.events import counted, listed
-from raceway_cli.games.game import Observer
+from raceway_cli.config.convert import convert
+from raceway_cli.config.nodes import Node
+from raceway_cli.engine.decision import Turn
+from raceway_cli.engine.position import Policy
+from raceway_cli.engine.rules import check_name
+from raceway_cli.engine.setup import Setup
 from raceway_cli.games.monza.board import MonzaBoard, MonzaBoardFile, as_file, lay_out
 from raceway_cli.games.monza.events import where
-from raceway_cli.games.monza.game import Monza
+from raceway_cli.games.monza.greedy import greedy
 from raceway_cli.games.monza.move_count import check_move_count
+from raceway_cli.games.monza.position import Car, MonzaPosition
+from raceway_cli.games.monza.resume import resume
 from raceway_cli.games.monza.rules import MonzaRules, resolve
 from raceway_cli.games.monza.state import Drive, MonzaState, Reroll
 from raceway_cli.games.monza.track import Track
-from raceway_cli.games.setup import Setup, check_name
+from raceway_cli.text import counted, listed
+
+if TYPE_CHECKING:
+    from raceway_cli.analysis.board_use import BoardUse
+    from raceway_cli.analysis.evaluator import Evaluator, Solver
+    from raceway_cli.analysis.learning.lookahead import Lookahead
+    from raceway_cli.engine.actions import Actions
+    from raceway_cli.engine.features import Features
+    from raceway_cli.views.drawing.board_view import BoardView
+    from raceway_cli.views.terminal.menu import Menu
 
 
 class MonzaSetup(Setup):
+    """Monza, as the rest of raceway sees it. Its optional parts are imported when asked for."""
+
     game = "monza"
     rules_type = MonzaRules
     board_file_type = MonzaBoardFile
     board_type = MonzaBoard
+    board_key = "lanes"
+    bot_checks = (("monza", {}, 2), ("monza-pro", {"bonus_move": True}, 4))
     state_type = MonzaState
     move_types: ClassVar[dict[str, type[Struct]]] = {
         "reroll": Reroll,
@@ -40,6 +58,7 @@ class MonzaSetup(Setup):
         self.board = board
         self.board_file = as_file(board)
         self.track = Track(rules, board)
+        self._starting_tiles = self.track.rolls.tiles_of(rules.colors if rules.accelerators else ())
 
     @classmethod
     def read(cls, rules: Node, board: Node) -> Self:
@@ -56,10 +75,17 @@ class MonzaSetup(Setup):
     def board_file_of(cls, board: MonzaBoard) -> MonzaBoardFile:
         return as_file(board)
 
-    def _new_game(
-        self, players: int, seed: str, absent: Collection[int], watch: Observer | None
-    ) -> Monza:
-        return Monza(self.rules, self.track, players, seed, absent, watch)
+    def line_up(self, players: int) -> MonzaPosition:
+        rules, tiles = self.rules, self._starting_tiles
+        return MonzaPosition(
+            self, self.track, [Car(0, tiles, rules.rerolls, 0) for _ in range(players)]
+        )
+
+    def players_in(self, state: MonzaState) -> int:
+        return len(state.cars)
+
+    def resume(self, position: MonzaPosition, turn: Turn) -> None:
+        resume(position, turn, self.rules)
 
     def car_color(self, seat: int) -> str:
         return self.rules.colors[seat]
@@ -74,3 +100,63 @@ class MonzaSetup(Setup):
         if move.tiles:
             text += f", spending {listed(move.tiles)}"
         return text if move.bumps is None else f"{text}, bumping {names[move.bumps]}"
+
+    def progress(self, position: MonzaPosition, seat: int) -> int:
+        return self.board.spaces[position.cars[seat].space].front
+
+    def flaws(self) -> list[str]:
+        from raceway_cli.games.monza.flaws import flaws
+
+        return list(flaws(self.board, self.rules))
+
+    def greedy(self) -> Policy:
+        return greedy
+
+    def evaluator(self, players: int, cache: Path | None) -> "Evaluator":
+        from raceway_cli.analysis.evaluator import Unsolved
+        from raceway_cli.games.monza.analysis.estimate import MonzaEstimate
+        from raceway_cli.games.monza.analysis.rough import RoughMonza
+
+        try:
+            return MonzaEstimate(self, cache)
+        except Unsolved:
+            return RoughMonza(self)
+
+    def features(self, players: int) -> "Features":
+        from raceway_cli.games.monza.features import MonzaFeatures
+
+        return MonzaFeatures(self.track, players)
+
+    def lookahead(self, players: int, cache: Path | None) -> "Lookahead | None":
+        from raceway_cli.analysis.evaluator import Unsolved
+        from raceway_cli.games.monza.analysis.lookahead import MonzaLookahead
+
+        try:
+            return MonzaLookahead(self, players, cache)
+        except Unsolved:
+            return None
+
+    def actions(self, players: int) -> "Actions":
+        from raceway_cli.games.monza.actions import MonzaActions
+
+        return MonzaActions(self.rules, self.track)
+
+    def solver(self, cache: Path | None) -> "Solver":
+        from raceway_cli.games.monza.analysis.solved import MonzaSolver
+
+        return MonzaSolver(self, cache)
+
+    def view(self) -> "BoardView":
+        from raceway_cli.games.monza.view import MonzaView
+
+        return MonzaView(self)
+
+    def menu(self, names: Sequence[str]) -> "Menu":
+        from raceway_cli.games.monza.menu import MonzaMenu
+
+        return MonzaMenu(self)
+
+    def board_use(self) -> "BoardUse":
+        from raceway_cli.games.monza.board_use import MonzaUse
+
+        return MonzaUse(self.board)

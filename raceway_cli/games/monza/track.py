@@ -1,18 +1,17 @@
 """Where a car can go, and where a bump sends it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from typing import Final
 
 from raceway_cli.games.monza.board import MonzaBoard
 from raceway_cli.games.monza.rolls import Rolls
-from raceway_cli.games.monza.routes import Route, Routes
+from raceway_cli.games.monza.routes import Moves, Path, RouteSearch
 from raceway_cli.games.monza.rules import TIRE, MonzaRules
-from raceway_cli.games.monza.state import Colors, Drive, MonzaCar
+from raceway_cli.games.monza.state import Colors, Drive
 
-# In moves, or as much memory: about 50 MB, which holds every roll on a board like `oval`.
-_MAX_SIZE = 200_000
-
-Tabled = tuple[tuple[Drive, ...], frozenset[int]]
-"""The legal moves, and the spaces on which one of them could bump."""
+# In moves, or as much memory: about 40 MB, which holds every roll on a board like `grand-prix`.
+_MAX_SIZE: Final = 400_000
+_FINISHING: Final = 1000  # longer than any path
 
 
 class Track:
@@ -20,55 +19,123 @@ class Track:
 
     def __init__(self, rules: MonzaRules, board: MonzaBoard) -> None:
         self.colors = rules.colors
+        self.dice = rules.dice
+        self.turbo_dice = rules.turbo_dice
+        self.bonus_move = rules.bonus_move
+        self.has_tiles = rules.accelerators or rules.rerolls > 0
+        self.max_rounds = rules.max_rounds
         self.spaces = board.spaces
         self.finish = len(board.spaces) - 1
+        self.fronts = [space.front for space in board.spaces]
+        self.rolls = Rolls(rules.colors)
+        owners = {color: seat for seat, color in enumerate(rules.colors) if rules.bonus_move}
+        self._bonus_owners = [owners.get(space.color, -1) for space in board.spaces]
         self._longest = rules.path == "longest"
-        self._rolls = rolls = Rolls(rules)
-        self.roll, self.rerolls, self.in_order = rolls.roll, rolls.rerolls, rolls.in_order
-        self._routes = Routes(board.spaces, rolls)
-        self._table: dict[tuple[Colors, Colors], dict[int, Tabled]] = {}
-        self._distinct: dict[tuple[Route, ...], Tabled] = {}  # many rolls give the same moves
+        self._search = RouteSearch(
+            board.spaces,
+            self.rolls,
+            max(rules.dice, rules.turbo_dice),
+            len(rules.colors) if rules.accelerators else 0,
+        )
+        self._forget()
+
+    def _forget(self) -> None:
+        self._by_roll: dict[int, list[Moves | None]] = {}  # and then by space
+        self._from_start: dict[tuple[int, int], Moves] = {}  # by the dice and the tiles
+        # Many rolls give the same moves, and many moves have the same path.
+        self._distinct: list[dict[tuple[Path, ...], Moves]] = [{} for _ in self.spaces]
+        self._paths: dict[Path, Path] = {}
         self._size = 0
 
-    def drives(
-        self, space: int, dice: Colors, tiles: Colors, cars: Sequence[MonzaCar] = (), seat: int = 0
-    ) -> Sequence[Drive]:
-        """The legal moves in order, with bumps marked if `seat` drives among `cars`."""
-        drives: Sequence[Drive]
-        try:
-            drives, ends = self._table[dice, tiles][space]
-        except KeyError:
-            drives, ends = self._tabulate(space, dice, tiles)
-        for car in cars:
-            if car.space in ends and car is not cars[seat] and not car.out:
-                drives = _bumping(drives, car.space, [other is car for other in cars].index(True))
-        return drives
+    def moves(self, space: int, dice: int, tiles: int) -> Moves:
+        """What a car on `space` can do with a set of dice and a set of tiles."""
+        if tiles:
+            return self._moves_with_tiles(space, dice, tiles)
+        by_space = self._by_roll.get(dice)
+        moves = None if by_space is None else by_space[space]
+        if moves is None:
+            moves = self._remember(self._find(space, dice, 0))
+            if dice not in self._by_roll:
+                self._by_roll[dice] = [None] * len(self.spaces)
+                self._size += len(self.spaces) // 8
+            self._by_roll[dice][space] = moves
+        return moves
 
-    def _tabulate(self, space: int, dice: Colors, tiles: Colors) -> Tabled:
+    def _moves_with_tiles(self, space: int, dice: int, tiles: int) -> Moves:
+        if space:
+            return self._find(space, dice, tiles)  # these seldom come round again
+        moves = self._from_start.get((dice, tiles))
+        if moves is None:
+            moves = self._remember(self._find(space, dice, tiles))
+            self._from_start[dice, tiles] = moves
+        return moves
+
+    def _remember(self, moves: Moves) -> Moves:
         if self._size > _MAX_SIZE:
-            self._table, self._distinct, self._size = {}, {}, 0
-        routes = self._routes.search(space, dice, tiles)
-        if (tabled := self._distinct.get(routes)) is None:
-            drives = self._routes.as_moves(routes)
-            if self._longest:
-                drives = _longest_only(drives)
-            ends = frozenset([drive.to for drive in drives]) - {0, self.finish}
-            tabled = self._distinct[routes] = tuple(drives), ends
-            self._size += len(routes) + 4
-        self._table.setdefault((dice, tiles), {})[space] = tabled
-        self._size += 1
-        return tabled
+            self._forget()
+        if not moves.tiles and (same := self._distinct[moves.start].get(moves.paths)):
+            return same
+        known = len(self._paths)
+        moves.paths = tuple([self._paths.setdefault(path, path) for path in moves.paths])
+        moves.remembered = True
+        if not moves.tiles:
+            self._distinct[moves.start][moves.paths] = moves
+        self._size += 3 + len(moves.paths) + len(self._paths) - known
+        return moves
 
-    def bonus_steps(self, space: int, occupied: Collection[int]) -> list[Drive]:
+    def _find(self, space: int, dice: int, tiles: int) -> Moves:
+        moves = self._search.moves(space, dice, tiles)
+        return self._longest_only(moves) if self._longest else moves
+
+    def _longest_only(self, moves: Moves) -> Moves:
+        """Among moves that spend the same tiles: those that finish, or else the longest."""
+        lengths = [
+            _FINISHING if moves.end(index) == self.finish else len(path)
+            for index, path in enumerate(moves.paths)
+        ]
+        most: dict[int, int] = {}
+        for index, length in enumerate(lengths):
+            most[moves.spent(index)] = max(most.get(moves.spent(index), 0), length)
+        kept = [index for index, length in enumerate(lengths) if length == most[moves.spent(index)]]
+        tiles = [moves.tiles[index] for index in kept] if moves.tiles else []
+        return Moves(moves.start, tuple([moves.paths[index] for index in kept]), tuple(tiles))
+
+    def as_drives(self, moves: Moves) -> Sequence[Drive]:
+        """The moves as bots see them, with no bumps. Only remembered ones come as a tuple."""
+        if moves.drives is None:
+            drives, ends = [], []
+            tiles: Colors = ()
+            for index, path in enumerate(moves.paths):
+                to = path[-1] if path else moves.start
+                if moves.tiles:
+                    tiles = self.rolls.tile_colors(moves.tiles[index])
+                drives.append(Drive(to, self.fronts[to], path, tiles, None, to == self.finish))
+                ends.append(to)
+            moves.drives = tuple(drives) if moves.remembered else drives
+            moves.ends = tuple(ends)
+        return moves.drives
+
+    def drives(self, space: int, dice: Colors, tiles: Colors = ()) -> Sequence[Drive]:
+        """The legal moves of a car that has the track to itself."""
+        rolls = self.rolls
+        return self.as_drives(self.moves(space, rolls.dice_of(dice), rolls.tiles_of(tiles)))
+
+    def earns_turbo(self, to: int, steps: int, tiles: int) -> bool:
+        """Whether a `move` of so many steps, and so many tiles, used every die and drives on."""
+        return self.turbo_dice > 0 and steps - tiles == self.dice and to != self.finish
+
+    def bonus_owner(self, space: int) -> int:
+        """The seat that gets a bonus step when a move ends on `space`, or -1."""
+        return self._bonus_owners[space]
+
+    def bonus_steps(self, space: int, occupied: list[int]) -> Moves:
         """One step onto an empty space short of the finish, or last of all, none."""
         free = [to for to in self.spaces[space].next if to != self.finish and to not in occupied]
-        free.sort(key=lambda to: -self.spaces[to].front)
-        return [
-            *(Drive(to, self.spaces[to].front, (to,), (), None, False) for to in free),
-            Drive(space, self.spaces[space].front, (), (), None, space == self.finish),
-        ]
+        free.sort(key=self.fronts.__getitem__, reverse=True)
+        paths: list[Path] = [(to,) for to in free]
+        return Moves(space, (*paths, ()), ())
 
-    def bumped_to(self, space: int, occupied: Collection[int]) -> int:
+    def bumped_to(self, space: int, occupied: list[int]) -> int:
         """The nearest space back in the same lane that is free and no tire, or the start."""
         lane = self.spaces[space].lane
         for behind in range(space - 1, 0, -1):
@@ -77,22 +144,3 @@ class Track:
             if self.spaces[behind].color != TIRE and behind not in occupied:
                 return behind
         return 0
-
-
-def _bumping(drives: Sequence[Drive], at: int, seat: int) -> list[Drive]:
-    return [
-        Drive(at, d.progress, d.path, d.tiles, seat, False) if d.to == at else d for d in drives
-    ]
-
-
-def _longest_only(drives: list[Drive]) -> list[Drive]:
-    """Among moves that spend the same tiles: those that finish, or else the longest."""
-    finishing = {drive.tiles for drive in drives if drive.finishes}
-    most: dict[Colors, int] = {}
-    for drive in drives:
-        most[drive.tiles] = max(most.get(drive.tiles, 0), len(drive.path))
-    return [
-        drive
-        for drive in drives
-        if (drive.finishes if drive.tiles in finishing else len(drive.path) == most[drive.tiles])
-    ]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from raceway_cli.games.events import Event, counted, listed
+from raceway_cli.engine.events import Event
 from raceway_cli.games.rolling_raceway.rules import Guard, SetEffect
 from raceway_cli.games.rolling_raceway.state import Cards
+from raceway_cli.text import counted, listed
 
 
 def tell_cards(cards: Cards) -> str:
@@ -41,7 +42,8 @@ class Rolled(Event, frozen=True):
     def tell(self, names: Sequence[str]) -> str:
         terms = [*map(str, self.dice), *([f"{self.added} for cards"] if self.added else [])]
         total = f" = {sum(self.dice) + self.added}" if len(terms) > 1 else ""
-        why = {"order": " to see who starts", "again": " again"}.get(self.purpose[:5], "")
+        purpose = self.purpose.rstrip("0123456789")
+        why = {"order": " to see who starts", "again": " again"}.get(purpose, "")
         return f"{names[self.seat]} rolls{why}: {' + '.join(terms)}{total}."
 
 
@@ -69,7 +71,7 @@ class Played(Event, frozen=True):
 
 
 class Moved(Event, frozen=True):
-    """The car went from progress `start` to `to`, by a roll, move, reverse, advance or push."""
+    """The car went from progress `start` to `to`, for one of the causes in `tell`."""
 
     cause: str
     start: int
@@ -85,6 +87,8 @@ class Moved(Event, frozen=True):
             "move": f"is sent {'forward' if self.to > self.start else 'back'} {distance}",
             "reverse": f"reverses the square and goes forward {distance}",
             "advance": "races ahead",
+            "repeat": f"goes as far again, {'on' if self.to > self.start else 'back'}",
+            "bounce": f"overshoots, and bounces back {distance}",
             "push": f"is pushed back {distance}",
         }[self.cause]
         return f"{name} {how} to {self.place}."
@@ -138,3 +142,14 @@ class Robbed(Event, frozen=True):
             f"The bandit robs the leader, {names[self.seat]}, of {tell_cards(self.lost)}; "
             f"{names[self.to]} gets {tell_cards(self.given)}."
         )
+
+
+class FoundNothing(Event, frozen=True):
+    """The bandit left the leader as it was, since it has no cards or is racing `alone`."""
+
+    alone: bool
+
+    def tell(self, names: Sequence[str]) -> str:
+        if self.alone:
+            return f"The bandit lets {names[self.seat]} pass: no other car is racing."
+        return f"The bandit finds nothing: the leader, {names[self.seat]}, has no cards."

@@ -3,22 +3,24 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, TypeVar
 
-from msgspec import Meta, Struct, field, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, field, structs
 
-from raceway_cli.errors import quoted, suggest
-from raceway_cli.files.nodes import Key, Problem
-from raceway_cli.files.words import match
-from raceway_cli.games.dice import MAX_OUTCOMES
-from raceway_cli.games.setup import MAX_WORD, Name, Rounds, Seats, check_name
+from raceway_cli.config.nodes import Key, Problem
+from raceway_cli.engine.dice import MAX_OUTCOMES
+from raceway_cli.engine.rules import MAX_WORD, Name, Rounds, Seats, check_name
+from raceway_cli.text import match, quoted, suggest
 
 MAX_PLAYERS = 8
 MAX_KINDS = 12
 MAX_SQUARE_NAMES = 200
+MAX_EXTRA_ROLLS = 20
+"""In one turn, under house rules that could otherwise earn them without end."""
 KINDS = ("attack", "defense", "utility")
 _WORDS = (*KINDS, "blank", "bandit", "nitrous", "forward", "back", "miss")
 
 Dice = Annotated[int, Meta(ge=1, le=128)]
 Count = Annotated[int, Meta(ge=1, le=100)]
+Held = Annotated[int, Meta(ge=0, le=100)]
 Distance = Annotated[int, Meta(ge=1, le=1_000_000)]
 Guard = Literal["ignore", "reverse", "shield"]
 T = TypeVar("T")
@@ -32,10 +34,9 @@ class SquareEffect(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     advance: Name | None = None
     move: Annotated[int, Meta(ge=-1_000_000, le=1_000_000)] | None = None
     skip: Count | None = None
-
-    @property
-    def negative(self) -> bool:
-        return bool(self.skip) or (self.move or 0) < 0
+    again: Annotated[int, Meta(ge=1, le=MAX_EXTRA_ROLLS)] | None = None
+    goto: Annotated[int, Meta(ge=0)] | None = None
+    repeat: bool | None = None
 
 
 class SetEffect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -62,13 +63,26 @@ class RacewayRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     dice: Dice = 2
     sides: Annotated[int, Meta(ge=2, le=1_000_000)] = 6
     first: Literal["highest-roll", "seat-order"] = "highest-roll"
-    finish: Literal["pass", "stay"] = "pass"
+    finish: Literal["pass", "stay", "bounce"] = "pass"
     chain: bool = True
     max_rounds: Rounds = 1000
     squares: Annotated[dict[str, SquareEffect], Meta(max_length=MAX_SQUARE_NAMES)] = field(
         default_factory=lambda: {"blank": NO_EFFECT}
     )
     cards: Annotated[dict[str, Sets], Meta(max_length=MAX_KINDS)] = {}
+    # House rules are absent where they are not used: from the hash, the messages and the files.
+    again_on: Annotated[tuple[int, ...], Meta(max_length=1000)] | UnsetType = UNSET
+    starting_cards: Annotated[dict[str, Held], Meta(max_length=MAX_KINDS)] | UnsetType = UNSET
+
+    @property
+    def lucky_totals(self) -> tuple[int, ...]:
+        """`again_on`, which is empty if it is absent."""
+        return () if self.again_on is UNSET else self.again_on
+
+    @property
+    def cards_at_start(self) -> dict[str, int]:
+        """`starting_cards`, which is empty if it is absent."""
+        return {} if self.starting_cards is UNSET else self.starting_cards
 
 
 def resolve(rules: RacewayRules) -> RacewayRules:
@@ -87,7 +101,30 @@ def resolve(rules: RacewayRules) -> RacewayRules:
         name: resolve_effect(effect, squares, kinds, "squares", name)
         for name, effect in squares.items()
     }
-    return structs.replace(rules, squares=squares, cards=cards)
+    return structs.replace(
+        rules,
+        squares=squares,
+        cards=cards,
+        again_on=_again_on(rules) or UNSET,
+        starting_cards=_starting_cards(rules.cards_at_start, cards) or UNSET,
+    )
+
+
+def _again_on(rules: RacewayRules) -> tuple[int, ...]:
+    counts = {rules.dice, *(e.dice for sets in rules.cards.values() for e in sets if e.dice)}
+    for index, total in enumerate(rules.lucky_totals):
+        if not any(dice <= total <= dice * rules.sides for dice in counts):
+            span = f"{rules.dice} to {rules.dice * rules.sides:,}"
+            raise Problem(f"the dice cannot total {total}; they show {span}", "again_on", index)
+    return tuple(sorted(set(rules.lucky_totals)))
+
+
+def _starting_cards(typed: Mapping[str, int], kinds: Iterable[str]) -> dict[str, int]:
+    named = _by_name(typed, "starting_cards", MAX_WORD)
+    hand = {
+        known(name, kinds, "kind of card", "starting_cards", name): named[name] for name in named
+    }
+    return {kind: held for kind, held in sorted(hand.items()) if held}
 
 
 def resolve_effect(
@@ -98,7 +135,7 @@ def resolve_effect(
         return SquareEffect(draw=known(effect.draw, sorted(kinds), "kind of card", *path))
     if effect.advance is not None:
         return SquareEffect(advance=known(effect.advance, squares, "square", *path))
-    return effect
+    return NO_EFFECT if effect.repeat is False else effect
 
 
 def known(word: str, names: Iterable[str], what: str, *path: Key) -> str:

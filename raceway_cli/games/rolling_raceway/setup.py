@@ -1,27 +1,45 @@
 """Rolling Raceway's rules and board, put together."""
 
-from collections.abc import Collection, Sequence
-from typing import ClassVar, Self
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec import Struct, structs
 
-from raceway_cli.files.convert import convert
-from raceway_cli.files.nodes import Node
-from raceway_cli.games.game import Observer
+from raceway_cli.config.convert import convert
+from raceway_cli.config.nodes import Node
+from raceway_cli.engine.decision import Turn
+from raceway_cli.engine.position import Policy
+from raceway_cli.engine.rules import check_name
+from raceway_cli.engine.setup import Setup
 from raceway_cli.games.rolling_raceway.board import RacewayBoard, RacewayBoardFile, as_file, lay_out
 from raceway_cli.games.rolling_raceway.events import tell_cards, tell_set
-from raceway_cli.games.rolling_raceway.game import RollingRaceway
+from raceway_cli.games.rolling_raceway.greedy import Greedy
+from raceway_cli.games.rolling_raceway.position import Car, RacewayPosition
+from raceway_cli.games.rolling_raceway.resume import resume
 from raceway_cli.games.rolling_raceway.rules import RacewayRules, resolve
 from raceway_cli.games.rolling_raceway.state import CardSet, Give, RacewayState
 from raceway_cli.games.rolling_raceway.track import Track
-from raceway_cli.games.setup import Setup, check_name
+
+if TYPE_CHECKING:
+    from raceway_cli.analysis.board_use import BoardUse
+    from raceway_cli.analysis.evaluator import Evaluator, Solver
+    from raceway_cli.engine.actions import Actions
+    from raceway_cli.engine.features import Features
+    from raceway_cli.views.drawing.board_view import BoardView
+    from raceway_cli.views.terminal.menu import Menu
 
 
 class RacewaySetup(Setup):
+    """Rolling Raceway, as the rest of raceway sees it. Its optional parts load when asked for."""
+
     game = "rolling-raceway"
     rules_type = RacewayRules
     board_file_type = RacewayBoardFile
     board_type = RacewayBoard
+    board_key = "squares"
+    board_looks = ("count_from",)
+    bot_checks = (("rolling-raceway", {}, 4),)
     state_type = RacewayState
     move_types: ClassVar[dict[str, type[Struct]]] = {"play": CardSet, "give": Give}
 
@@ -33,6 +51,7 @@ class RacewaySetup(Setup):
         self.board = board
         self.board_file = as_file(board)
         self.track = Track(self.rules, board)
+        self._greedy = Greedy(self.track)
 
     @classmethod
     def read(cls, rules: Node, board: Node) -> Self:
@@ -47,10 +66,15 @@ class RacewaySetup(Setup):
     def board_file_of(cls, board: RacewayBoard) -> RacewayBoardFile:
         return as_file(board)
 
-    def _new_game(
-        self, players: int, seed: str, absent: Collection[int], watch: Observer | None
-    ) -> RollingRaceway:
-        return RollingRaceway(self.track, players, seed, absent, watch)
+    def line_up(self, players: int) -> RacewayPosition:
+        hand = self.track.sets.hand(self.track.starting_cards)
+        return RacewayPosition(self, self.track, [Car(0, hand, False, 0) for _ in range(players)])
+
+    def players_in(self, state: RacewayState) -> int:
+        return len(state.cars)
+
+    def resume(self, position: RacewayPosition, turn: Turn) -> None:
+        resume(position, turn)
 
     def describe(self, move: CardSet | Give, names: Sequence[str]) -> str:
         if isinstance(move, Give):
@@ -60,3 +84,46 @@ class RacewaySetup(Setup):
         effect = self.rules.cards[move.card][move.count - 1]
         target = "" if move.target is None else names[move.target]
         return f"play {move.count} {move.card}: {tell_set(effect, target)}"
+
+    def flaws(self) -> list[str]:
+        from raceway_cli.games.rolling_raceway.flaws import flaws
+
+        return list(flaws(self))
+
+    def greedy(self) -> Policy:
+        return self._greedy.choose
+
+    def evaluator(self, players: int, cache: Path | None) -> "Evaluator":
+        from raceway_cli.games.rolling_raceway.analysis.estimate import RacewayEstimate
+
+        return RacewayEstimate(self, players, cache)
+
+    def features(self, players: int) -> "Features":
+        from raceway_cli.games.rolling_raceway.features import RacewayFeatures
+
+        return RacewayFeatures(self.track, players)
+
+    def actions(self, players: int) -> "Actions":
+        from raceway_cli.games.rolling_raceway.actions import RacewayActions
+
+        return RacewayActions(self.rules, players)
+
+    def solver(self, cache: Path | None) -> "Solver":
+        from raceway_cli.games.rolling_raceway.analysis.solved import RacewaySolver
+
+        return RacewaySolver(self, cache)
+
+    def view(self) -> "BoardView":
+        from raceway_cli.games.rolling_raceway.view import RacewayView
+
+        return RacewayView(self)
+
+    def menu(self, names: Sequence[str]) -> "Menu":
+        from raceway_cli.games.rolling_raceway.menu import RacewayMenu
+
+        return RacewayMenu(names)
+
+    def board_use(self) -> "BoardUse":
+        from raceway_cli.games.rolling_raceway.board_use import RacewayUse
+
+        return RacewayUse(self.track)

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from raceway_cli.games.rolling_raceway.rules import Guard
+
 Cards = dict[str, int]
 """How many of each kind, in the order of the kinds' names."""
 
@@ -16,11 +18,21 @@ class RacewayCar(Struct, gc=False):
     out: bool = False
 
 
-class RacewayState(Struct, gc=False):
+class OwedRolls(Struct, frozen=True, gc=False):
+    """The `rolls` that the mover has yet to make, after the extra rolls that it has `made`."""
+
+    rolls: int
+    made: int
+    guard: Guard | None
+
+
+class RacewayState(Struct, gc=False, omit_defaults=True):
     round: int
     turn: int
     first: int
     cars: list[RacewayCar]
+    owed: OwedRolls | None = None
+    """Only at a `give` after which the turn goes on."""
 
 
 class CardSet(Struct, frozen=True, gc=False):

@@ -1,61 +1,100 @@
-"""Where a roll takes a car, and which cards a hand can play or give.
+"""Where a roll takes a car.
 
 A square acts on a car that lands on it; a car that did not move has not landed. With `chain`, a
-square reached by a `move` acts too, unless it has already acted in this roll. `ignore` and
-`reverse` meet a negative square before a shield does.
+square reached by a `move`, `goto` or `repeat` acts too, unless it has already acted in this roll.
+`ignore` and `reverse` meet a negative square before a shield does.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
-from typing import Literal
+from typing import Final, Literal
 
-from msgspec import Struct
+from raceway_cli.games.rolling_raceway.board import RacewayBoard, turns_can_loop
+from raceway_cli.games.rolling_raceway.cards import Sets
+from raceway_cli.games.rolling_raceway.rules import (
+    MAX_EXTRA_ROLLS,
+    NO_EFFECT,
+    Guard,
+    RacewayRules,
+    SquareEffect,
+)
+from raceway_cli.games.rolling_raceway.state import Cards
 
-from raceway_cli.games.rolling_raceway.board import RacewayBoard
-from raceway_cli.games.rolling_raceway.rules import NO_EFFECT, Guard, RacewayRules, SquareEffect
-from raceway_cli.games.rolling_raceway.state import Cards, CardSet, Give
+Cause = Literal["roll", "move", "reverse", "advance", "repeat", "bounce"]
 
-MAX_GIVES = 5000
-NO_SET = CardSet(None, 0, None)
-
-Cause = Literal["roll", "move", "reverse", "advance"]
-Place = tuple[int, int, int]
-"""A car's progress, lap and square."""
+_MAX_REMEMBERED: Final = 150_000  # hops, since a landing on a board of long chains has many
 
 
-class Landing(Struct, frozen=True, gc=False):
-    """Where one roll ends."""
+class Landing:
+    """Where one roll ends, and what the square there has still to do: `draw`, `skip` or `rob`.
 
-    place: Place
-    hops: tuple[tuple[Cause, int], ...]
-    """Each move of the car on the way, with the progress after it."""
-    effect: SquareEffect = NO_EFFECT
-    """A `draw`, `rob` or `skip` that is still to be carried out."""
-    spared_by: Guard | None = None
-    """What stopped a negative square. `reverse` earns another roll; a `shield` is used up."""
+    `hops` has each move of the car on the way, with the progress after it. `spared_by` is what
+    stopped a negative square; a `shield` is used up by that. `again` counts the rolls that the
+    square earns, as a `skip` does under `reverse`.
+    """
 
-    @property
-    def progress(self) -> int:
-        return self.place[0]
+    def __init__(
+        self, hops: list[tuple[Cause, int]], effect: SquareEffect, spared_by: Guard | None
+    ) -> None:
+        self.hops = hops
+        self.progress: int = hops[-1][1]
+        self.draw: str | None = effect.draw
+        self.skip: int = effect.skip or 0
+        self.rob: bool = effect.rob is not None
+        self.spared_by = spared_by
+        self.again: int = 1 if spared_by == "reverse" else effect.again or 0
 
 
 class Track:
-    """A board under a set of rules. It remembers landings and hands, which come round again."""
+    """A board under a set of rules. It remembers landings, which come round again."""
 
     def __init__(self, rules: RacewayRules, board: RacewayBoard) -> None:
         self.rules = rules
+        self.dice: int = rules.dice
+        self.sides: int = rules.sides
+        most_dice = max(
+            [rules.dice, *[effect.dice or 0 for sets in rules.cards.values() for effect in sets]]
+        )
+        self.ways: list[int] = [rules.sides**dice for dice in range(most_dice + 1)]
+        self.max_rounds: int = rules.max_rounds
         self.squares = board.squares
-        self.goal = rules.laps * len(board.squares)
-        # A landing on a board of long chains is large, so fewer of those are kept.
-        movers = sum(square.effect.move is not None for square in board.squares)
-        self.land = lru_cache(min(1 << 16, 500_000 // (movers + 1)))(self._land)
-        most_sets = 1 + 3 * len(rules.cards) * rules.players.max
-        self.sets = lru_cache(1_000_000 // most_sets)(self._sets)
+        self.count_from: int = board.count_from
+        self.lap = len(board.squares)
+        self.goal: int = rules.laps * self.lap
+        self.sets = Sets(rules)
+        starting = rules.cards_at_start
+        self.starting_cards: Cards = {kind: starting.get(kind, 0) for kind in rules.cards}
+        self.has_cards = bool(starting) or any(square.effect.draw for square in board.squares)
+        self.again_on = frozenset(rules.lucky_totals)
+        self.has_again_on = bool(self.again_on)
+        self.can_loop = turns_can_loop(board.squares, rules)
+        self._plain = [square.effect == NO_EFFECT for square in board.squares]
+        self._landings: dict[int, Landing] = {}
+        self._size = 0
 
-    def place(self, progress: int) -> Place:
-        laps_done, square = divmod(progress, len(self.squares))
-        return progress, laps_done + 1, square
+    def is_plain(self, progress: int) -> bool:
+        """Whether the square at this progress has no effect."""
+        return self._plain[progress % self.lap]
+
+    def shift(self, index: int) -> int:
+        """How far the `move` or `goto` of a square sends a car; back if negative."""
+        effect = self.squares[index].effect
+        return effect.move or 0 if effect.goto is None else effect.goto - index
+
+    def rolls_owed(self, owed: int, made: int, pips: int, landing: Landing) -> int:
+        """The rolls owed after a roll of `pips`, given those `owed` and `made` before it."""
+        owed += landing.again + (1 if pips in self.again_on else 0)
+        return min(owed, MAX_EXTRA_ROLLS - made) if self.can_loop else owed
+
+    def land(self, progress: int, total: int, guard: Guard | None, shield: bool) -> Landing:
+        """Where a roll of `total` takes a car that is short of the goal."""
+        protection = (1 if shield else 0) if guard is None else (2 if guard == "ignore" else 3)
+        key = (total * self.goal + progress) * 4 + protection
+        landing = self._landings.get(key)
+        if landing is None:
+            if self._size > _MAX_REMEMBERED:
+                self._landings, self._size = {}, 0
+            landing = self._landings[key] = self._land(progress, total, guard, shield)
+            self._size += len(landing.hops)
+        return landing
 
     def _land(self, progress: int, total: int, guard: Guard | None, shield: bool) -> Landing:
         hops: list[tuple[Cause, int]] = []
@@ -63,24 +102,33 @@ class Track:
         cause: Cause = "roll"
         while True:
             start, progress = progress, self._moved(progress, total)
-            hops.append((cause, progress))
-            index = progress % len(self.squares)
+            if progress > self.goal and self.rules.finish == "bounce":
+                hops.append((cause, self.goal))
+                progress = max(2 * self.goal - progress, 0)
+                hops.append(("bounce", progress))
+                total = -total  # a `repeat` goes on the way that the car is going
+            else:
+                hops.append((cause, progress))
+                if progress == start:
+                    return Landing(hops, NO_EFFECT, None)
+            index = progress % self.lap
             acts = cause == "roll" or (cause != "advance" and self.rules.chain)
-            if not acts or progress == start or progress >= self.goal or index in acted:
-                return Landing(self.place(progress), tuple(hops))
+            if not acts or progress >= self.goal or index in acted:
+                return Landing(hops, NO_EFFECT, None)
             acted.add(index)
 
             effect = self.squares[index].effect
-            if effect.move and effect.move < 0 and guard == "reverse":
-                cause, total = "reverse", -effect.move
-            elif effect.negative and (guard or shield):
-                return Landing(self.place(progress), tuple(hops), spared_by=guard or "shield")
-            elif effect.move:
-                cause, total = "move", effect.move
+            shift = total if effect.repeat else self.shift(index)
+            if shift < 0 and guard == "reverse":
+                cause, total = "reverse", -shift
+            elif (shift < 0 or effect.skip) and (guard or shield):
+                return Landing(hops, NO_EFFECT, guard or "shield")
+            elif shift:
+                cause, total = "repeat" if effect.repeat else "move", shift
             elif effect.advance:
                 cause, total = "advance", self._distance(index, effect.advance)
             else:
-                return Landing(self.place(progress), tuple(hops), effect)
+                return Landing(hops, effect, None)
 
     def _moved(self, progress: int, distance: int) -> int:
         if self.rules.finish == "stay" and progress + distance > self.goal:
@@ -88,34 +136,20 @@ class Track:
         return max(progress + distance, 0)
 
     def _distance(self, index: int, name: str) -> int:
-        size = len(self.squares)
-        return next(n for n in range(1, size + 1) if self.squares[(index + n) % size].name == name)
+        """How far it is to the next square of that name."""
+        distance = 1
+        while self.squares[(index + distance) % self.lap].name != name:
+            distance += 1
+        return distance
 
-    def _sets(
-        self, hand: tuple[int, ...], shield: bool, opponents: tuple[int, ...]
-    ) -> tuple[CardSet, ...]:
-        """The legal moves at `play`, for a hand counted by kind."""
-        legal = [NO_SET]
-        for (kind, effects), held in zip(self.rules.cards.items(), hand, strict=True):
-            for count, effect in enumerate(effects[:held], 1):
-                if effect.stun:
-                    legal += [CardSet(kind, count, target) for target in opponents]
-                elif not (effect.guard == "shield" and shield):
-                    legal.append(CardSet(kind, count, None))
-        return tuple(legal)
+    def where(self, progress: int) -> str:
+        """A place in a few words."""
+        if progress >= self.goal:
+            return "the finish"
+        laps_done, index = divmod(progress, self.lap)
+        return self.square_name(index, f" of lap {laps_done + 1}" if self.rules.laps > 1 else "")
 
-
-def gives(hand: Cards, to: int) -> list[Give]:
-    """The ways to give half of a hand, rounded up. Hands have no limit, so this list has one."""
-    half = (sum(hand.values()) + 1) // 2
-    splits = islice(_splits(list(hand.values()), half), MAX_GIVES)
-    return [Give(dict(zip(hand, split, strict=True)), to) for split in splits]
-
-
-def _splits(held: Sequence[int], total: int) -> Iterator[tuple[int, ...]]:
-    if not held:
-        yield ()
-        return
-    for count in range(max(0, total - sum(held[1:])), min(held[0], total) + 1):
-        for rest in _splits(held[1:], total - count):
-            yield count, *rest
+    def square_name(self, index: int, lap: str = "") -> str:
+        """A square by its number, and by its name if it has an effect."""
+        name, numbered = self.squares[index].name, f"square {index + self.count_from}{lap}"
+        return f"{numbered} ({name})" if name and not self._plain[index] else numbered

@@ -113,7 +113,7 @@ class Circuit:
         low, high = sorted((start, end))
         joints = (joint + lap for lap in (0, self.length) for joint in self._starts)
         stops = sorted([start, end, *(j for j in joints if low < j < high)], reverse=end < start)
-        path = f"M{_spelt(self.point(start, offset))}"
+        path = f"M{coordinates(self.point(start, offset))}"
         for before, stop in pairwise(stops):
             side = self._stretch_at((before + stop) / 2)[1].side
             if side:
@@ -122,7 +122,7 @@ class Circuit:
                 path += f"A{radius} {radius} 0 {large:d} {side * (stop - before) > 0:d} "
             else:
                 path += "L"
-            path += _spelt(self.point(stop, offset))
+            path += coordinates(self.point(stop, offset))
         return path
 
     def patch(self, start: float, end: float, left: float, right: float) -> str:
@@ -134,5 +134,6 @@ def _shifted(items: list[T]) -> list[T]:
     return items[1:] + items[:1]
 
 
-def _spelt(point: complex) -> str:
+def coordinates(point: complex) -> str:
+    """A point as SVG path data."""
     return f"{number(point.real)} {number(point.imag)}"

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, cycle
 from string import ascii_uppercase
 
-from raceway_cli.files.words import fold
+from raceway_cli.text import fold
 
 INK = "#1b1f27"
 PAPER = "#ffffff"
 ASPHALT = "#363b45"
 
 PAINTS = {
-    "red": "#d9362f",
+    "red": "#d92e2e",
     "blue": "#256fd6",
     "green": "#3db25b",
     "yellow": "#f9cf2f",
@@ -25,7 +25,7 @@ PAINTS = {
     "teal": "#11807c",
     "magenta": "#c92b9b",
     "olive": "#75791f",
-    "maroon": "#7f1f34",
+    "maroon": "#7f1f2e",
     "gray": "#9aa1ab",
     "white": "#f7f6f1",
     "black": "#15171c",

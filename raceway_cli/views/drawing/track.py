@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from raceway_cli.views.drawing.board_view import BoardView, Cell
 from raceway_cli.views.drawing.circuit import Circuit
 from raceway_cli.views.drawing.faces import FONT, emblem, label, shortened
-from raceway_cli.views.drawing.look import Cell, Look
+from raceway_cli.views.drawing.links import link
 from raceway_cli.views.drawing.markup import Markup, join, number, tag
 from raceway_cli.views.drawing.palette import ASPHALT, INK, PAINTS, PAPER, ink_on
 from raceway_cli.views.drawing.scale import to_scale
 
-_VERGE = 40
+_VERGE = 44
 _FLAG = 26
 _PADDOCK = 112
+_CAPTION = 66
 _GRASS, _SAND, _TREES = "#cfe6b8", "#efe6c8", ("#8dbf7b", "#79b06e", "#a2cb88")
 
 
@@ -27,60 +29,64 @@ class Spot(NamedTuple):
 
 
 class TrackDrawing:
-    """The finish line is on the home straight, and the race runs anticlockwise."""
+    """A board as a circuit in SVG. The race runs anticlockwise from the home straight."""
 
-    def __init__(self, look: Look) -> None:
-        self._look = look
-        self._captioned = any(cell.face.caption for cell in look.cells)
-        self._lane = 88 if look.lanes == 1 else 54
+    def __init__(self, view: BoardView) -> None:
+        self._view = view
+        self._captioned = any(cell.face.caption for cell in view.cells)
+        self._lane = 88 if view.lanes == 1 else 54
         # The inside of a bend is shorter than its middle, and more so on a wide track.
-        room = 78 if look.lanes == 1 else 40 + 8 * look.lanes
-        edges = to_scale(look.cells, lambda cell: room)
-        gap = _FLAG + (0 if look.start is None else 2 * _PADDOCK)
+        room = 78 if view.lanes == 1 else 40 + 8 * view.lanes
+        edges = to_scale(view.cells, lambda cell: room)
+        gap = _FLAG + (0 if view.start is None else 2 * _PADDOCK)
         length = max(edges.values())
-        self.circuit = circuit = Circuit(length + gap, self._lane * look.lanes)
+        self.circuit = circuit = Circuit(length + gap, self._lane * view.lanes)
 
         self._flag = (circuit.stretches[0].length - gap) / 2
         stretch = (circuit.length - gap) / length
         self._at = {edge: self._flag + gap + at * stretch for edge, at in edges.items()}
         self.corner = circuit.corner - complex(_VERGE, _VERGE)
         self.size = circuit.size + 2 * complex(_VERGE, _VERGE)
+        box = (self.corner.real, self.corner.imag, self.size.real, self.size.imag)
+        self.box = dict(zip(("x", "y", "width", "height"), map(number, box), strict=True))
+        self.view_box = " ".join(self.box.values())
+        self.middle_line = circuit.line(0, circuit.length) + "Z"
 
     def spots(self) -> dict[int, Spot]:
-        look, width = self._look, self.circuit.width
-        spots = {cell.spot: self._spot(cell) for cell in look.cells}
-        if look.start is None:
-            return spots | {look.finish: Spot(self._flag + _FLAG / 2, 0, _FLAG, width)}
+        """Where each spot is on the circuit."""
+        view, width = self._view, self.circuit.width
+        spots = {cell.spot: self._spot(cell) for cell in view.cells}
+        if view.start is None:
+            return spots | {view.finish: Spot(self._flag + _FLAG / 2, 0, _FLAG, width)}
         finish = Spot(self._flag + _FLAG + _PADDOCK / 2, 0, _PADDOCK, width)
         start = finish._replace(distance=finish.distance + _PADDOCK)
-        return spots | {look.start: start, look.finish: finish}
+        return spots | {view.start: start, view.finish: finish}
 
     def _spot(self, cell: Cell) -> Spot:
         back, front = self._at[cell.back], self._at[cell.front]
         offset = (cell.lane + 0.5) * self._lane - self.circuit.width / 2
         return Spot((back + front) / 2, offset, front - back, self._lane)
 
-    def svg(self, *over: Markup, **attributes: str | float) -> Markup:
-        """The drawing, with anything else painted `over` it."""
-        corner, size = self.corner, self.size
-        box = (corner.real, corner.imag, size.real, size.imag)
+    def svg(self, **attributes: str | float) -> Markup:
+        """The drawing, as an `svg` element."""
+        cells = tag("g", *map(self._cell, self._view.cells), stroke=ASPHALT, stroke_width=3)
         return tag(
             "svg",
-            tag("rect", x=box[0], y=box[1], width=box[2], height=box[3], rx=18, fill=_GRASS),
+            tag("rect", **self.box, rx=18, fill=_GRASS),
             *self._trees(),
             *self._road(),
-            tag("g", *map(self._cell, self._look.cells), stroke=ASPHALT, stroke_width=3),
-            *map(self._print, self._look.cells),
+            cells,
             *self._finish_line(),
-            *over,
-            viewBox=" ".join(map(number, box)),
+            *self._links(cells),
+            *map(self._printing, self._view.cells),
+            viewBox=self.view_box,
             font_family=FONT,
             text_anchor="middle",
             **attributes,
         )
 
     def _trees(self) -> Iterator[Markup]:
-        circuit, scatter = self.circuit, Random(len(self._look.cells)).random
+        circuit, scatter = self.circuit, Random(len(self._view.cells)).random
         road = [circuit.point(distance) for distance in range(0, int(circuit.length), 40)]
         for _ in range(150):
             radius = 9 + 11 * scatter()
@@ -93,8 +99,7 @@ class TrackDrawing:
 
     def _road(self) -> Iterator[Markup]:
         circuit, width = self.circuit, self.circuit.width
-        middle = circuit.line(0, circuit.length) + "Z"
-        yield tag("path", d=middle, fill="none", stroke=_SAND, stroke_width=width + 48)
+        yield tag("path", d=self.middle_line, fill="none", stroke=_SAND, stroke_width=width + 48)
         edges = (-width / 2 - 9, width / 2 + 9)
         kerbs = "".join(circuit.line(*bend, edge) for bend in circuit.bends() for edge in edges)
         yield tag(
@@ -104,9 +109,7 @@ class TrackDrawing:
             fill="none",
             stroke_width=9,
         )
-        yield tag(
-            "path", d=middle, fill="none", stroke=ASPHALT, stroke_width=width + 10, class_="road"
-        )
+        yield tag("path", d=self.middle_line, fill="none", stroke=ASPHALT, stroke_width=width + 10)
 
     def _cell(self, cell: Cell) -> Markup:
         left = cell.lane * self._lane - self.circuit.width / 2
@@ -115,19 +118,37 @@ class TrackDrawing:
         )
         return tag("path", d=shape, fill=cell.face.paint)
 
-    def _print(self, cell: Cell) -> Markup:
+    def _links(self, cells: Markup) -> Iterator[Markup]:
+        """The links. The `cells` are painted again over them, so that numbers can be read."""
+        spots, links = self.spots(), []
+        for cell in self._view.cells:
+            if cell.leads_to is not None:
+                start, end = spots[cell.spot].distance, spots[cell.leads_to].distance
+                links.append(link(self.circuit, start, end, forward=cell.leads_to > cell.spot))
+        if links:
+            yield from (each.shaft for each in links)
+            yield tag("g", cells, opacity=0.74)
+            yield from (each.head for each in links)
+
+    def _printing(self, cell: Cell) -> Markup:
+        """A cell's number, emblem and caption."""
         face, ink = cell.face, ink_on(cell.face.paint)
-        if not cell.number:
+        if face.blocked:
             parts = [emblem(face)]
         elif not face.mark and not face.icon:
-            parts = [label(cell.number, 20, "#767c87", weight=600)]
+            parts = [label(cell.number, min(30, 100 / len(cell.number)), "#4d535e", weight=600)]
         elif self._captioned:
-            parts = [label(cell.number, 12, ink, -25, 600), emblem(face)]
+            parts = [
+                label(cell.number, 22, ink, -25),
+                tag("g", emblem(face), transform="scale(.8)"),
+            ]
         else:
-            raised = tag("g", emblem(face), transform="translate(0 -7) scale(.92)")
-            parts = [raised, label(cell.number, 12, ink, 13, 500)]
-        caption = label(shortened(face.caption, 12, 58), 12, ink, 24, 600)
-        return self._placed(*self._spot(cell)[:2], *parts, caption)
+            raised = tag("g", emblem(face), transform="translate(0 -9) scale(.88)")
+            parts = [raised, label(cell.number, 16, ink, 12, 500)]
+        size = max(12, min(18, 100 / max(len(face.caption), 1)))
+        caption = label(shortened(face.caption, size, _CAPTION), size, ink, 23, 600)
+        spot = self._spot(cell)
+        return self._placed(spot.distance, spot.offset, *parts, caption)
 
     def _finish_line(self) -> Iterator[Markup]:
         circuit, flag, half = self.circuit, self._flag, self.circuit.width / 2
@@ -143,7 +164,7 @@ class TrackDrawing:
 
         arrow = tag("path", d="M-26-3h34v-6l18 9-18 9v-6h-34z", fill=ASPHALT)
         yield self._placed(self._at[0] + 34, half + 22, arrow)
-        if self._look.start is None:
+        if self._view.start is None:
             yield self._placed(flag - 56, half + 22, label("START / FINISH", 15, ASPHALT))
             return
         between = flag + _FLAG + _PADDOCK

@@ -1,36 +1,42 @@
-"""A recorded game as the frames of a film, so that a page can show it and know no rules."""
+"""A recorded game as a list of frames, so that a page can show it and know no rules."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from raceway_cli.analysis.results import GameReview, Mistake
-from raceway_cli.files.words import printable
-from raceway_cli.games.events import Event, TurnBegan
-from raceway_cli.games.record import Fault, Record
-from raceway_cli.views.drawing.look import Look, Piece
+from raceway_cli.analysis.reports import GameReview, Mistake
+from raceway_cli.engine.events import Event, TurnBegan
+from raceway_cli.engine.position import Position, watching_states
+from raceway_cli.engine.record import Fault, Record
+from raceway_cli.text import printable
+from raceway_cli.views.drawing.board_view import BoardView, Piece
+from raceway_cli.views.faults import tell_fault
 from raceway_cli.views.story import verdict
 
 
-class Note(Struct, frozen=True):
+class Note(Struct, frozen=True, omit_defaults=True):
     """Something said beside a decision. `log` is a faulty bot's standard error."""
 
-    kind: Literal["info", "fault", "mistake"]
+    kind: Literal["info", "fault"]
     text: str
     log: str = ""
 
 
 class Car(Struct, frozen=True):
-    """A car at one moment. `hand` indexes the film's pieces. Off the track it has no spot."""
+    """A car at one moment. `hand` has indices of pieces. Off the track it has no spot."""
 
     spot: int | None
     status: str
     hand: tuple[int, ...]
 
 
-class Frame(Struct, frozen=True):
-    """The table after an event of `seat`. `cars` and `dice` index the film's cars and pieces."""
+class Frame(Struct, frozen=True, omit_defaults=True):
+    """The table after an event of `seat`. `cars` and `dice` are indices of cars and of pieces.
+
+    A mistake has a frame of its own, which shows the table as it was before the move. There
+    `route` is where the move will drive, and `better` is where the best one would have.
+    """
 
     round: int
     mover: int | None
@@ -39,89 +45,124 @@ class Frame(Struct, frozen=True):
     cars: list[int]
     dice: tuple[int, ...] = ()
     route: tuple[int, ...] = ()
-    setback: bool = False
+    better: tuple[int, ...] = ()
+    kind: Literal["plain", "setback", "mistake"] = "plain"
     notes: tuple[Note, ...] = ()
 
 
-class Film:
-    """Cars and pieces are kept once each, since most frames repeat most of them."""
+class ReplayFrames:
+    """The frames of one game. Cars and pieces are kept once each, since frames repeat them.
 
-    def __init__(self, record: Record, review: GameReview, look: Look) -> None:
+    Only for the `private_seats` do they hold `info`, standard error and a fault's detail.
+    """
+
+    def __init__(
+        self, record: Record, review: GameReview, view: BoardView, private_seats: Collection[int]
+    ) -> None:
         self.frames: list[Frame] = []
         self.cars: dict[Car, int] = {}
         self.pieces: dict[Piece, int] = {}
-        self.mistakes: list[tuple[int, Mistake]] = []
-        """Each with the frame that shows it."""
-        self._names = record.bots
-        self._look = look
+        self.decisions: list[int] = []
+        """The frame that shows each decision."""
+        self.mistakes: dict[int, Mistake] = {}
+        """By the frame that shows each."""
+        self.faults: list[tuple[int, str]] = []
+        """Each in words, with the frame that shows it."""
+        self._record = record
+        self._view = view
+        self._private_seats = private_seats
         self._turns: list[int] = []
         self._dice: tuple[int, ...] = ()
-        self._notes = [self._fault(fault) for fault in record.faults if fault.decision is None]
+        self._notes: list[Note] = []
 
-        game = record.start(self._watch)
-        mistakes = {mistake.decision: mistake for mistake in review.mistakes}
-        for number, (decision, _) in enumerate(record.follow(game)):
-            self._notes += self._beside(record, number, decision.seat)
-            if mistake := mistakes.get(number):
-                self._notes.append(Note("mistake", self.tell(mistake)))
-                self.mistakes.append((len(self.frames), mistake))
-        self._add_still(verdict(record), game.state)
-
-        shares = [turn.chances for turn in review.turns]
-        self.chances = dict(zip(self._turns, shares, strict=False))
+        self._follow_game({mistake.decision: mistake for mistake in review.mistakes})
+        self.chances = self._chances(review)
         """The seats' winning chances, by the frame from which they hold."""
-        self.chances[len(self.frames) - 1] = review.final
 
-    def tell(self, mistake: Mistake) -> str:
-        name, cost = self._names[mistake.seat], 100 * mistake.cost
-        told = f"Mistake of {name}, costing {cost:.1f}%: {mistake.played}."
-        return printable(f"{told} Better: {mistake.better}.")
+    def _chances(self, review: GameReview) -> dict[int, list[float]]:
+        known = dict(zip(self._turns, (turn.chances for turn in review.turns), strict=False))
+        known[len(self.frames) - 1] = review.final
+        # A forfeit changes the chances at once, and not only when the next turn begins.
+        at_forfeits = {
+            frame: known[min(later for later in known if later >= frame)]
+            for frame, _ in self.faults
+        }
+        return dict(sorted((known | at_forfeits).items()))
 
-    def _beside(self, record: Record, decision: int, seat: int) -> Iterator[Note]:
-        if info := record.info.get(decision):
-            yield Note("info", printable(f"{self._names[seat]}: “{info}”"))
-        yield from (self._fault(fault) for fault in record.faults if fault.decision == decision)
+    def _follow_game(self, mistakes: dict[int, Mistake]) -> None:
+        record = self._record
+        faults = {fault.decision: fault for fault in record.faults}
+        for fault in record.faults:
+            if fault.decision is None:
+                self._note_fault(fault, frame=1)
+        position = record.opening(watching_states(self._watch))
+        moves = (move for _, _, move in record.follow(position) if position.choices)
+        for number, move in enumerate(moves):
+            self.decisions.append(len(self.frames))
+            if number in record.info and position.seat in self._private_seats:
+                said = f"{record.bots[position.seat]}: “{record.info[number]}”"
+                self._notes.append(Note("info", printable(said)))
+            if move is None:
+                self._note_fault(faults[number], frame=len(self.frames))
+            elif number in mistakes:
+                self._add_mistake(mistakes[number], position, move)
+        self.frames.append(self._frame(verdict(record), position.state))
 
-    def _fault(self, fault: Fault) -> Note:
-        text = f"Fault of {self._names[fault.seat]} ({fault.kind}): {fault.detail}"
-        return Note("fault", printable(text), "\n".join(map(printable, fault.stderr.splitlines())))
+    def _note_fault(self, fault: Fault, frame: int) -> None:
+        public = fault.seat not in self._private_seats
+        text = printable(tell_fault(fault, self._record.bots[fault.seat], public=public))
+        log = "" if public else "\n".join(map(printable, fault.stderr.splitlines()))
+        self._notes.append(Note("fault", text, log))
+        self.faults.append((frame, text))
+
+    def _add_mistake(self, mistake: Mistake, position: Position, move: int) -> None:
+        view, state, seat = self._view, position.state, mistake.seat
+        setup, names = self._record.setup, self._record.bots
+        best = [each for each in position.legal if setup.describe(each, names) == mistake.better]
+        text = (
+            f"Mistake of {names[seat]}, costing {100 * mistake.cost:.1f}%: {mistake.played}. "
+            f"Better: {mistake.better}."
+        )
+        self._dice = self._indices(view.dice(state))
+        self.mistakes[len(self.frames)] = mistake
+        self._add(
+            text,
+            state,
+            seat,
+            route=tuple(view.planned_route(state.cars[seat], position.legal[move])),
+            better=tuple(view.planned_route(state.cars[seat], best[0])) if best else (),
+            kind="mistake",
+        )
 
     def _watch(self, event: Event, state: Any) -> None:
         if not self.frames:
-            self._add_still("The cars line up.", state)
+            self.frames.append(self._frame("The cars line up.", state))
         if isinstance(event, TurnBegan):
             self._turns.append(len(self.frames) - 1)
             self._dice = ()
             return
-        look = self._look
-        self._dice = self._indices(look.dice(state, event)) or self._dice
-        frame = Frame(
-            round=state.round,
-            mover=state.turn if state.round else event.seat,
-            seat=event.seat,
-            text=printable(event.tell(self._names)),
-            cars=self._cars(state),
-            dice=self._dice,
-            route=tuple(look.route(event)),
-            setback=look.is_setback(event),
-            notes=tuple(self._notes),
-        )
-        self.frames.append(frame)
+        view = self._view
+        self._dice = self._indices(view.dice(state, event)) or self._dice
+        kind = "setback" if view.is_setback(event) else "plain"
+        text = event.tell(self._record.bots)
+        self._add(text, state, event.seat, route=tuple(view.route(event)), kind=kind)
+
+    def _add(self, text: str, state: Any, seat: int, **fields: Any) -> None:
+        """Add a frame about a seat, with the dice on the table and the notes that are waiting."""
+        fields.update(seat=seat, mover=state.turn if state.round else seat)
+        fields.update(dice=self._dice, notes=tuple(self._notes))
+        self.frames.append(structs.replace(self._frame(text, state), **fields))
         self._notes.clear()
 
-    def _add_still(self, text: str, state: Any) -> None:
-        number = state.round if self.frames else 0
-        self.frames.append(Frame(number, None, None, printable(text), self._cars(state)))
+    def _frame(self, text: str, state: Any) -> Frame:
+        """A frame that shows only the cars."""
+        cars = [self.cars.setdefault(self._car(car), len(self.cars)) for car in state.cars]
+        return Frame(state.round if self.frames else 0, None, None, printable(text), cars)
 
-    def _cars(self, state: Any) -> list[int]:
-        look = self._look
-        cars = (
-            Car(
-                None if car.out else look.spot(car), look.status(car), self._indices(look.hand(car))
-            )
-            for car in state.cars
-        )
-        return [self.cars.setdefault(car, len(self.cars)) for car in cars]
+    def _car(self, car: Any) -> Car:
+        view = self._view
+        spot = None if car.out else view.spot(car)
+        return Car(spot, view.status(car), self._indices(view.hand(car)))
 
     def _indices(self, pieces: list[Piece]) -> tuple[int, ...]:
         return tuple(self.pieces.setdefault(piece, len(self.pieces)) for piece in pieces)

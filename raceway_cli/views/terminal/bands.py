@@ -4,53 +4,54 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from math import ceil
 
-from raceway_cli.views.drawing.look import Cell, Look
+from rich.cells import cell_len
+from rich.text import Text
+
+from raceway_cli.views.drawing.board_view import BoardView, Cell
 from raceway_cli.views.drawing.palette import ASPHALT
 from raceway_cli.views.drawing.scale import to_scale
-from raceway_cli.views.terminal.lines import (
-    Line,
-    Span,
-    columns,
+from raceway_cli.views.terminal.styled import (
     fitted,
     glowing,
     on,
-    span,
-    width_of,
+    styled,
 )
 
 Parked = Mapping[int, Sequence[int]]
 """The seats of the cars on each spot."""
 
 
-def car_mark(look: Look, seat: int) -> Span:
-    """A car is bright on black, so that it stands out on a space of its own color."""
-    return span(f"@{seat}", glowing(look.car_paint(seat)))
+def car_mark(view: BoardView, seat: int) -> Text:
+    """A seat's car. It is bright on black, so that it stands out on a space of its own color."""
+    return styled(f"@{seat}", glowing(view.car_paint(seat)))
 
 
 class Bands(ABC):
+    """A layout of the track as `count` bands, each `height` lines high."""
+
     count: int
     height: int
     of_spot: dict[int, int]
     """The band that shows each spot."""
 
-    def __init__(self, look: Look) -> None:
-        self._look = look
+    def __init__(self, view: BoardView) -> None:
+        self._view = view
 
     @abstractmethod
-    def draw(self, band: int, parked: Parked) -> list[Line]: ...
+    def draw(self, band: int, parked: Parked) -> list[Text]: ...
 
-    def _box(self, text: str, seats: Sequence[int], room: int, paint: str) -> Line:
-        """`room` columns: the text, then the cars, or as many of them as fit and a plus."""
-        cars = [car_mark(self._look, seat) for seat in seats]
-        if cars and columns(text) + width_of(cars) > room:
+    def _box(self, text: str, seats: Sequence[int], room: int, paint: str) -> Text:
+        """A cell of `room` columns: the text, then the cars, or as many as fit and a plus."""
+        cars = [car_mark(self._view, seat) for seat in seats]
+        if cars and cell_len(text) + _width_of(cars) > room:
             text = "|"
         more = ""
-        while cars and 1 + width_of(cars) + len(more) > room:
+        while cars and 1 + _width_of(cars) + len(more) > room:
             cars, more = cars[:-1], "+"
         if not cars:
-            return [Span(fitted(text + more, room), on(paint))]
-        rest = fitted(more, room - columns(text) - width_of(cars))
-        return [Span(text, on(paint)), *cars, Span(rest, on(paint))]
+            return styled(fitted(text + more, room), on(paint))
+        rest = fitted(more, room - cell_len(text) - _width_of(cars))
+        return Text.assemble(styled(text, on(paint)), *cars, styled(rest, on(paint)))
 
 
 class Lanes(Bands):
@@ -58,36 +59,36 @@ class Lanes(Bands):
 
     _END = 7
 
-    def __init__(self, look: Look, width: int) -> None:
-        super().__init__(look)
-        self._overhang = max(map(_room, look.cells))
+    def __init__(self, view: BoardView, width: int) -> None:
+        super().__init__(view)
+        self._overhang = max(map(_room, view.cells))
         self._stride = stride = width - self._overhang
-        needed = max(to_scale(look.cells, _room).values()) + 2 * self._END
+        needed = max(to_scale(view.cells, _room).values()) + 2 * self._END
         # The last band is filled, if that takes only a little stretching.
         least = min(ceil(needed / stride) * stride, needed * 3 // 2) - 2 * self._END
-        at = {edge: self._END + x for edge, x in to_scale(look.cells, _room, least).items()}
+        at = {edge: self._END + x for edge, x in to_scale(view.cells, _room, least).items()}
         self._finish = max(at.values())
-        self.count, self.height = self._finish // stride + 1, look.lanes
-        self.of_spot = {0: 0, look.finish: self.count - 1}
+        self.count, self.height = self._finish // stride + 1, view.lanes
+        self.of_spot = {0: 0, view.finish: self.count - 1}
         self._cells: list[list[tuple[Cell, int, int]]] = [[] for _ in range(self.count)]
-        for cell in look.cells:
+        for cell in view.cells:
             left, right = at[cell.back], at[cell.front]
             first = self.of_spot[cell.spot] = left // stride
             for band in range(first, max(first, (right - self._overhang - 1) // stride) + 1):
                 self._cells[band].append((cell, left - band * stride, right - band * stride))
 
-    def draw(self, band: int, parked: Parked) -> list[Line]:
-        look = self._look
-        lines: list[Line] = [[] for _ in range(look.lanes)]
+    def draw(self, band: int, parked: Parked) -> list[Text]:
+        view = self._view
+        lines = [Text() for _ in range(view.lanes)]
         if band == 0:
-            self._add_end(lines, "START", parked.get(0, ()), 0)
+            self._add_end(lines, "", "START", parked.get(0, ()), 0)
         for cell, left, right in self._cells[band]:
             begins = self.of_spot[cell.spot] == band
             left = left if begins else self._overhang
             room = min(right, self._stride + self._overhang) - left
             seats = parked.get(cell.spot, ()) if begins else ()
-            if not cell.number:
-                text = ("|" * begins).ljust(room, "#")
+            if cell.face.blocked:
+                text = ("|" if begins else "").ljust(room, "#")
             elif begins:
                 text = f"|{cell.face.mark}{'' if seats else cell.number}"
             else:
@@ -95,14 +96,17 @@ class Lanes(Bands):
             _put(lines[cell.lane], left, self._box(text, seats, room, cell.face.paint))
         if band == self.count - 1:
             left = self._finish - band * self._stride
-            self._add_end(lines, "|FINISH", parked.get(look.finish, ()), left)
+            self._add_end(lines, "|", "FINISH", parked.get(view.finish, ()), left)
         return lines
 
-    def _add_end(self, lines: list[Line], word: str, seats: Sequence[int], left: int) -> None:
+    def _add_end(
+        self, lines: list[Text], edge: str, word: str, seats: Sequence[int], left: int
+    ) -> None:
+        """Add the start or the finish, which spans all lanes."""
         room = min(self._END, self._stride + self._overhang - left)
         for lane, line in enumerate(lines):
             here = seats[lane :: len(lines)]
-            text = word if lane == len(lines) // 2 and not here else "|" * word.startswith("|")
+            text = edge + word if lane == len(lines) // 2 and not here else edge
             _put(line, left, self._box(text, here, room, ASPHALT))
 
 
@@ -111,21 +115,20 @@ class Squares(Bands):
 
     height = 2
 
-    def __init__(self, look: Look, width: int) -> None:
-        super().__init__(look)
-        longest = max(columns(_caption(cell)) for cell in look.cells)
+    def __init__(self, view: BoardView, width: int) -> None:
+        super().__init__(view)
+        longest = max(cell_len(_caption(cell)) for cell in view.cells)
         fit = max(width // (1 + min(max(longest, 6), 12)), 1)
         # Rows of ten or five make a square's number easy to find.
         self._across = 10 if width >= 70 and longest < 9 else 5 if 5 <= fit < 10 else min(fit, 10)
         self._room = min(width // self._across, 14)
-        self.count = ceil(len(look.cells) / self._across)
-        self.of_spot = {cell.spot: cell.spot // self._across for cell in look.cells}
-        self.of_spot[look.finish] = self.count - 1
+        self.count = ceil(len(view.cells) / self._across)
+        self.of_spot = {cell.spot: cell.spot // self._across for cell in view.cells}
+        self.of_spot[view.finish] = self.count - 1
 
-    def draw(self, band: int, parked: Parked) -> list[Line]:
-        above: Line = []
-        below: Line = []
-        for cell in self._look.cells[band * self._across : (band + 1) * self._across]:
+    def draw(self, band: int, parked: Parked) -> list[Text]:
+        above, below = Text(), Text()
+        for cell in self._view.cells[band * self._across : (band + 1) * self._across]:
             paint = cell.face.paint
             above += self._box(f"|{cell.number}", parked.get(cell.spot, ()), self._room, paint)
             below += self._box(f"|{_caption(cell)}", (), self._room, paint)
@@ -138,8 +141,15 @@ def _room(cell: Cell) -> int:
 
 def _caption(cell: Cell) -> str:
     face = cell.face
-    return face.caption if face.icon else face.mark or face.caption or "START" * (cell.spot == 0)
+    if face.icon:
+        return face.caption
+    return face.mark or face.caption or ("START" if cell.spot == 0 else "")
 
 
-def _put(line: Line, left: int, box: Line) -> None:
-    line += [span(" " * (left - width_of(line))), *box]
+def _put(line: Text, left: int, box: Text) -> None:
+    line.pad_right(max(left - line.cell_len, 0))
+    line.append(box)
+
+
+def _width_of(pieces: list[Text]) -> int:
+    return sum(piece.cell_len for piece in pieces)

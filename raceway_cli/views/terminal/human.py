@@ -3,27 +3,25 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO
 
-from raceway_cli.errors import quoted
-from raceway_cli.files.words import fold
-from raceway_cli.games.game import Decision
-from raceway_cli.games.setup import Setup
+from rich.text import Text
+
+from raceway_cli.engine.decision import Decision, to_json
+from raceway_cli.engine.position import Position
+from raceway_cli.engine.setup import Setup
 from raceway_cli.players.player import Player
-from raceway_cli.views.drawing.looks import look_of
+from raceway_cli.text import fold, quoted
 from raceway_cli.views.terminal.bands import car_mark
-from raceway_cli.views.terminal.board import Sketch
-from raceway_cli.views.terminal.lines import (
-    BOLD,
-    DIM,
+from raceway_cli.views.terminal.board import TextBoard
+from raceway_cli.views.terminal.menu import Menu
+from raceway_cli.views.terminal.styled import (
     PLAIN_WIDTH,
-    Line,
     flowed,
     rendered,
-    screen,
-    span,
+    screen_size,
+    styled,
     words,
     wrapped,
 )
-from raceway_cli.views.terminal.menus import menu_of
 
 _STORY_LINES = 3
 _ROAD_AHEAD = 8
@@ -39,13 +37,13 @@ _HELP = (
 
 
 class Human(Player):
-    """Reads moves from `ask`. `make_room`, if given, is called before each decision is shown."""
+    """A player who types moves into `ask`. `make_room` is called before a decision is shown."""
 
     def __init__(
         self,
         setup: Setup,
         names: Sequence[str],
-        hint: Callable[[Decision], int],
+        hint: Callable[[Position], int],
         ask: TextIO,
         out: TextIO,
         *,
@@ -59,11 +57,15 @@ class Human(Player):
         self._out = out
         self._color = color
         self._make_room = make_room
-        self._menu = menu_of(setup, names)
-        self._sketch = Sketch(look_of(setup), PLAIN_WIDTH, names)
+        self._menu = setup.menu(names) or Menu()
+        view = setup.view()
+        self._board = TextBoard(view, PLAIN_WIDTH, names) if view else None
+        self._width = PLAIN_WIDTH
 
-    def choose(self, decision: Decision) -> int:
-        """Raises KeyboardInterrupt when the person leaves."""
+    def choose(self, position: Position) -> int:
+        """Ask until a legal move is typed. Raises KeyboardInterrupt when the person leaves."""
+        decision = position.decision
+        assert decision
         offered = self._menu.sensible(decision)
         # The offered moves take the first numbers, and a move keeps its number in every list.
         order = dict.fromkeys([*offered, *range(len(decision.legal))])
@@ -76,7 +78,7 @@ class Human(Player):
                     self._print(self._listing(decision, numbers, numbers))
                 case "hint":
                     self._say("Hint:")
-                    self._print(self._listing(decision, numbers, [self._hint(decision)]))
+                    self._print(self._listing(decision, numbers, [self._hint(position)]))
                 case "board":
                     self._show(decision, numbers, offered, whole=True)
                 case "help" | "?" | "":
@@ -115,20 +117,20 @@ class Human(Player):
     def _show(
         self, decision: Decision, numbers: dict[int, int], offered: list[int], whole: bool = False
     ) -> None:
-        size = screen(self._out)
-        self._sketch.resize(size.columns if size else PLAIN_WIDTH)
-        sketch, state = self._sketch, decision.state
-        everything = f"all ({len(numbers)} moves), " * (len(numbers) > len(offered))
+        size = screen_size(self._out)
+        self._width = size.columns if size else PLAIN_WIDTH
+        board, state = self._board, decision.state
+        everything = f"all ({len(numbers)} moves), " if len(numbers) > len(offered) else ""
         example = self._examples(decision, offered, 1)
         ways = f"Type a number, a move like {example}, {everything}hint, board or help."
-        below = [
-            *sketch.cars(state),
-            *sketch.dice(sketch.look.dice(state)),
-            *self._listing(decision, numbers, offered),
-            *wrapped(ways, sketch.width, DIM),
-        ]
+        moves = [*self._listing(decision, numbers, offered), *wrapped(ways, self._width, "dim")]
+        if board is None:
+            self._print([Text(), *wrapped(to_json(state).replace(",", ", "), self._width), *moves])
+            return
+        board.resize(self._width)
+        below = [*board.cars(state), *board.dice(board.view.dice(state)), *moves]
         if whole:
-            self._print([[], *sketch.legend(), [], *sketch.track(state), [], *below])
+            self._print([Text(), *board.legend(), Text(), *board.track(state), Text(), *below])
             return
         if self._make_room:
             self._make_room()
@@ -137,31 +139,33 @@ class Human(Player):
             # The last lines of the story stay in view, unless that would hide the road ahead.
             room = size.lines - len(below) - 1
             height = max(room - _STORY_LINES - 1, min(room, _ROAD_AHEAD))
-        self._print([[], *sketch.track(state, height, decision.seat), *below])
+        self._print([Text(), *board.track(state, height, decision.seat), *below])
 
     def _listing(
         self, decision: Decision, numbers: dict[int, int], indices: Iterable[int]
-    ) -> list[Line]:
+    ) -> list[Text]:
         lines = []
         for index in indices:
             move = decision.legal[index]
             text = self._describe(move) + self._menu.remark(decision, move)
-            number = [span(f"{numbers[index]:>4}.", BOLD)]
-            lines += flowed([number, *words(text)], self._sketch.width, indent=6)
+            number = styled(f"{numbers[index]:>4}.", "bold")
+            lines += flowed([number, *words(text)], self._width, indent=6)
         return lines
 
     def _describe(self, move: object) -> str:
         return self._setup.describe(move, self._names)
 
     def _examples(self, decision: Decision, offered: list[int], most: int = 4) -> str:
-        ways = (self._menu.spellings(decision.legal[index])[0] for index in offered)
+        moves = (decision.legal[index] for index in offered)
+        ways = ([*self._menu.spellings(move), self._describe(move)][0] for move in moves)
         return ", ".join(f'"{way}"' for way in list(dict.fromkeys(ways))[:most])
 
     def _read(self, decision: Decision) -> str:
-        seat, sketch = decision.seat, self._sketch
+        seat = decision.seat
         asked = f" {self._names[seat]}, round {decision.state.round}, {decision.kind}:"
-        prompt = [car_mark(sketch.look, seat), span(asked, BOLD)]
-        print(*rendered([prompt], sketch.width, self._color), end=" ", file=self._out, flush=True)
+        mark = car_mark(self._board.view, seat) if self._board else styled(f"@{seat}")
+        prompt = mark + styled(asked, "bold")
+        print(*rendered([prompt], self._width, self._color), end=" ", file=self._out, flush=True)
         try:
             line = self._ask.readline()
         except UnicodeDecodeError:
@@ -173,13 +177,13 @@ class Human(Player):
         return line.strip()
 
     def _say(self, text: str) -> None:
-        self._print(wrapped(text, self._sketch.width))
+        self._print(wrapped(text, self._width))
 
-    def _print(self, lines: list[Line]) -> None:
-        print(*rendered(lines, self._sketch.width, self._color), sep="\n", file=self._out)
+    def _print(self, lines: list[Text]) -> None:
+        print(*rendered(lines, self._width, self._color), sep="\n", file=self._out)
 
 
 def _words(text: str) -> list[str]:
-    """What was said, without the words that say nothing, unless it has no others."""
+    """The words that were typed, without fillers such as "play" unless there are no others."""
     said = fold(text.replace(",", " ")).split("_")
     return [word for word in said if word not in _FILLERS] or said

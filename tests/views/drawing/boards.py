@@ -4,10 +4,10 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from raceway_cli.games.loading import load_rules, restore
-from raceway_cli.players.builtin.simple import RandomBot
+from raceway_cli.engine.loading import load_rules, restore
+from raceway_cli.players.builtin import RandomBot
 from raceway_cli.players.player import BotFault
-from raceway_cli.referee.referee import play_game
+from raceway_cli.players.referee import play_game
 
 CHUTES = Path(__file__).parents[3] / "tournaments" / "chutes-and-ladders.yaml"
 MARKUP = '"</script><img src=x>&amp;<!--'
@@ -68,12 +68,12 @@ class Heckler(RandomBot):
 
     said = 0
 
-    def choose(self, decision):
+    def choose(self, position):
         self.said += 1
         if self.said > 2:
             raise BotFault("crash", f"detail {NASTY}", f"first line\nstderr {NASTY}")
         self.info = f"info {NASTY}"
-        return super().choose(decision)
+        return super().choose(position)
 
 
 def play(name, seats=2, seed="1", watcher=None, players=None):

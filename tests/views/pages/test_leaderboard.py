@@ -5,12 +5,13 @@ import pytest
 import yaml
 from msgspec import structs
 
-from raceway_cli.games.loading import load_rules
+from raceway_cli.engine.loading import load_rules
 from raceway_cli.players.player import Usage
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.rate import rate
-from raceway_cli.tournament.standings import Provenance, Standings
+from raceway_cli.results.standings import Provenance, Standings
 from raceway_cli.views.pages.leaderboard import leaderboard_page
+from tests.user import wait_until
 from tests.views.drawing.boards import MARKUP, NASTY, setup_of
 
 SECRET = "open-sesame"
@@ -55,7 +56,7 @@ def test_any_field_has_a_row_a_bot_and_fits_the_screen(bots, width, visit):
     names = page.locator("#standings .name").all_inner_texts()
     assert names == [row.bot for row in standings.leaderboard.standings]
     assert len(set(page.locator(".heat tbody th").all_inner_texts())) == bots
-    assert page.locator(".heat tbody td[title]").count() == bots * (bots - 1)
+    assert page.locator(".heat tbody td b").count() == bots * (bots - 1)
 
 
 def test_intervals_are_drawn_on_the_scale_of_the_axis(visit):
@@ -78,7 +79,7 @@ def test_the_heat_map_reads_by_row_and_faults_and_seats_are_told(visit):
     standings = contest(["ada", "bob", "broken"], ["cy", "dee"])
     page = visit(html(standings))
     rows = [row.locator("td").all_inner_texts() for row in page.locator(".heat tbody tr").all()]
-    assert sorted(rows[-1]) == ["", "", "", "0", "0"]
+    assert sorted(rows[-1]) == ["", "", "", *["0\n0\N{EN DASH}20"] * 2]
     assert page.inner_text("#faults tbody").split() == ["broken", "40", "40"]
     seats = zip(
         standings.leaderboard.seat_win_shares, standings.leaderboard.seat_errors, strict=True
@@ -87,8 +88,19 @@ def test_the_heat_map_reads_by_row_and_faults_and_seats_are_told(visit):
     assert page.locator("#seats b").all_inner_texts() == shares
     last = page.inner_text("#standings tbody tr:last-child")
     assert "sweep" in last
-    assert "group" in last
+    assert page.inner_text("#standings thead th:last-child").lower() == "group"
     assert "5.00" in page.inner_text("#times")
+
+
+def test_head_to_head_names_each_bot_in_full_and_scrolls_by_keyboard(visit):
+    names = [f"team-rocket-{n}-of-many-final" for n in range(12)]
+    page = visit(html(contest(names, deals=2)), 360)
+    for heads in ("thead", "tbody"):
+        assert sorted(page.locator(f".heat {heads} th").all_inner_texts()) == sorted(names)
+    page.focus("#standings .scrolls")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    wait_until(lambda: page.locator(".heat-frame").evaluate("frame => frame.scrollLeft"))
 
 
 def test_a_sweep_goes_off_the_scale_rather_than_squeeze_it():
@@ -98,10 +110,10 @@ def test_a_sweep_goes_off_the_scale_rather_than_squeeze_it():
 
 def test_marks_are_explained_only_where_they_appear():
     plain = html(contest("ab", deals=200))
-    for words in ("Too close", "nearly everything", "never met, even", "Adjusted", "Too few"):
+    for words in ("told apart", "nearly everything", "groups never met", "Adjusted", "too few"):
         assert words not in plain
-    assert "Too close" in html(contest("abcdef", deals=2))
-    assert "Too few deals" in html(contest("ab", deals=1))
+    assert "told apart" in html(contest("abcdef", deals=2))
+    assert "too few deals" in html(contest("ab", deals=1))
     assert "Adjusted" in html(contest("ab", adjust_luck=True))
 
 
@@ -120,6 +132,22 @@ def test_the_files_on_the_page_give_the_same_set_up(rules, visit, tmp_path):
     tournament = yaml.safe_load((tmp_path / "tournament.yaml").read_bytes())
     assert (tournament["seed"], sorted(tournament["bots"])) == (SECRET, ["a", "b"])
     assert load_rules(tmp_path / tournament["rules"]).digest == setup_of(rules).digest
+
+
+def test_the_tournament_file_has_the_bots_arguments_and_stored_names(visit):
+    standings = contest(["Ada L.", "deep", "quick"])
+    source = structs.replace(
+        standings.sources[0],
+        bots={"Ada L.": "f" * 64, "deep": "e" * 64, "quick": "greedy"},
+        args={"deep": ("--depth", "3")},
+        stored_names={"Ada L.": "entrant-1"},
+    )
+    page = visit(html(structs.replace(standings, sources=[source])))
+    assert yaml.safe_load(page.text_content("details pre"))["bots"] == [
+        "entrant-1",
+        {"bot": "deep", "name": "deep", "args": ["--depth", "3"]},
+        "quick=greedy",
+    ]
 
 
 def test_names_stay_text(visit):

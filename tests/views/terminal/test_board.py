@@ -1,10 +1,10 @@
 import re
 
 import pytest
+from rich.cells import cell_len
 
-from raceway_cli.views.drawing.looks import look_of
+from raceway_cli.views.drawing.board_view import view_of
 from raceway_cli.views.terminal.board import draw_board
-from raceway_cli.views.terminal.lines import columns
 from tests.views.drawing.boards import EVERY, NASTY, monza, setup_of
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")
@@ -14,8 +14,8 @@ STYLE = re.compile(r"\x1b\[[0-9;]*m")
 @pytest.mark.parametrize("name", EVERY)
 def test_every_cell_is_named_once_within_the_width(name, width):
     text = draw_board(setup_of(name), width=width, color=False)
-    assert max(map(columns, text.splitlines())) <= width
-    numbers = [cell.number for cell in look_of(setup_of(name)).cells if cell.number]
+    assert max(map(cell_len, text.splitlines())) <= width
+    numbers = [cell.number for cell in view_of(setup_of(name)).cells if cell.number]
     assert sorted(re.findall(r"\|[A-Z]?(\d+)", text)) == sorted(numbers)
 
 
@@ -75,4 +75,4 @@ def test_names_cannot_steer_the_terminal_or_widen_it():
     setup = setup_of("monza")
     state = setup.new_game(2, "1").state
     text = draw_board(setup, width=80, color=False, state=state, names=[NASTY[::-1], "青" * 64])
-    assert all(line.isprintable() and columns(line) <= 80 for line in text.split("\n"))
+    assert all(line.isprintable() and cell_len(line) <= 80 for line in text.split("\n"))

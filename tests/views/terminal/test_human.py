@@ -4,9 +4,7 @@ from functools import cache
 
 import pytest
 
-from raceway_cli.games.game import Decision
-from raceway_cli.games.rolling_raceway.state import CardSet
-from raceway_cli.games.rolling_raceway.track import gives
+from raceway_cli.games.rolling_raceway.state import CardSet, RacewayCar, RacewayState
 from raceway_cli.views.terminal.human import Human
 from tests.views.drawing.boards import NAMES, NASTY, SMALL, play, setup_of
 
@@ -16,8 +14,9 @@ def answer(name, decision, *typed):
     ask, out = io.StringIO("".join(f"{line}\n" for line in typed)), io.StringIO()
     names = NAMES[: len(decision.state.cars)]
     human = Human(setup_of(name), names, lambda d: len(d.legal) - 1, ask, out, color=False)
+    position = setup_of(name).position(decision)
     try:
-        return decision.legal[human.choose(decision)], out.getvalue()
+        return decision.legal[human.choose(position)], out.getvalue()
     except KeyboardInterrupt:
         return None, out.getvalue()
 
@@ -41,10 +40,14 @@ def professional(kind):
 
 def cards(kind):
     setup = setup_of("rolling-raceway")
-    state = setup.new_game(3, "1").state
-    hand = {"attack": 3, "defense": 2, "utility": 1}
-    legal = gives(hand, 1) if kind == "give" else setup.track.sets((3, 2, 1), False, (1, 2))
-    return Decision(0, kind, state, legal)
+    cars = [RacewayCar(0, 1, 0, {"attack": 0, "defense": 0, "utility": 0}) for _ in range(3)]
+    cars[0].cards = {"attack": 3, "defense": 2, "utility": 1}
+    state = RacewayState(1, 0, 0, cars)
+    if kind == "give":  # the last seat has come to the bandit, and the first leads
+        state.turn = 2
+        cars[0].progress = cars[0].square = 25
+        cars[2].progress = cars[2].square = 19
+    return setup.position({"seat": 0, "decision": kind, "state": state}).decision
 
 
 def test_hundreds_of_moves_become_a_short_list_with_the_furthest_and_the_thriftiest():
@@ -152,7 +155,7 @@ def test_bytes_that_are_no_text_ask_again():
     ask, out = io.TextIOWrapper(io.BytesIO(b"\xff\n"), "utf-8"), io.StringIO()
     human = Human(setup_of("monza-pro"), NAMES[:2], None, ask, out, color=False)
     with pytest.raises(KeyboardInterrupt):
-        human.choose(professional("move"))
+        human.choose(professional_game("move").position)
     assert "is no legal move" in out.getvalue()
 
 

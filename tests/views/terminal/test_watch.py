@@ -1,12 +1,12 @@
 import io
 
 import pytest
+from rich.cells import cell_len
 
-from raceway_cli.players.builtin.simple import RandomBot
+from raceway_cli.players.builtin import RandomBot
 from raceway_cli.players.player import BotFault
 from raceway_cli.views.story import Story, verdict
 from raceway_cli.views.terminal.human import Human
-from raceway_cli.views.terminal.lines import columns
 from raceway_cli.views.terminal.watch import Watcher
 from tests.views.drawing.boards import NAMES, SMALL, Heckler, play, setup_of
 from tests.views.terminal.screen import CONTROL, Screen
@@ -48,7 +48,7 @@ def test_frames_fit_the_screen_and_the_verdict_follows(name, naps):
     record = play(name, watcher=watcher(name, out, 3), seats=3)
     for frame in out.frames():
         assert len(frame) < 24
-        assert max(map(columns, frame)) <= 80
+        assert max(map(cell_len, frame)) <= 80
     assert any("@" in line for frame in out.frames() for line in frame if "|" in line)
     assert max(naps) == 0.5
     assert verdict(record) in out.getvalue().rpartition("\x1b[J")[2]

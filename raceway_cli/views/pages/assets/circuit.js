@@ -1,7 +1,10 @@
 // The cars on the circuit. A place is a distance along the road and an offset to its outside.
 
 const CAR = { length: 70, width: 42 };
-const SMALLEST_READABLE = 0.27;
+const NOWHERE = { distance: 0, offset: 0 };
+const CAMERA_MARGIN = 140;
+const SMALLEST_READABLE = 0.35;
+const ROAD_STEP = 2;
 
 function svgElement(name, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -10,34 +13,38 @@ function svgElement(name, attributes) {
 }
 
 class Circuit {
-  constructor(film) {
-    this.film = film;
+  constructor(replay) {
+    this.replay = replay;
     this.svg = document.querySelector("#circuit");
-    this.road = this.svg.querySelector(".road");
+    this.road = this.svg.querySelector("#road");
     this.trail = this.svg.querySelector("#trail");
+    this.advice = this.svg.querySelector("#advice");
     this.cars = [...this.svg.querySelectorAll(".car")];
-    this.roadScale = this.road.getTotalLength() / film.length;
+    this.roadPoints = new Map();
+    this.roadScale = this.road.getTotalLength() / replay.length;
     const { x, y, width, height } = this.svg.viewBox.baseVal;
     this.whole = { x, y, width, height };
     this.following = this.svg.clientWidth / width < SMALLEST_READABLE;
     this.animation = 0;
   }
 
-  // Shows a frame. A car with a route takes `duration` milliseconds over it.
+  // Shows a frame. If there is a `duration`, its car takes that many milliseconds over its route.
   show(frame, duration) {
     cancelAnimationFrame(this.animation);
-    const places = this.park(frame.cars.map((index) => this.film.cars[index].spot));
+    const places = this.park(frame.cars.map((index) => this.replay.cars[index].spot));
     places.forEach((place, seat) => this.put(seat, place));
     const route = frame.route.map((spot) => this.middle(spot));
-    const watched = places[frame.seat] ?? places.find(Boolean) ?? this.middle(0);
+    const watched = places[frame.seat] ?? places.find(Boolean) ?? NOWHERE;
+    const better = frame.better.map((spot) => this.middle(spot));
     this.drawTrail(frame, route, watched);
-    this.aim(watched);
-    if (route.length && duration)
+    this.drawAdvice(frame, route, better);
+    this.aim(...(better.length ? [...route, ...better] : [watched]));
+    if (duration)
       this.drive(frame.seat, [...route.slice(0, -1), watched], duration);
   }
 
   middle(spot) {
-    const [distance, offset] = this.film.spots[spot];
+    const [distance, offset] = this.replay.spots[spot];
     return { distance, offset, scale: 1 };
   }
 
@@ -45,7 +52,7 @@ class Circuit {
   park(spots) {
     return spots.map((spot, seat) => {
       if (spot === null) return null;
-      const [distance, offset, length, width] = this.film.spots[spot];
+      const [distance, offset, length, width] = this.replay.spots[spot];
       const sharing = [...spots.keys()].filter((other) => spots[other] === spot);
       const rows = Math.min(sharing.length, Math.max(Math.round(width / CAR.width), 2));
       const columns = Math.ceil(sharing.length / rows);
@@ -60,11 +67,19 @@ class Circuit {
     });
   }
 
+  // The nth point of the road's middle line. They are kept, since a browser is slow to find them.
+  roadPoint(n) {
+    if (!this.roadPoints.has(n)) {
+      const { length } = this.replay;
+      const along = (n * ROAD_STEP + 2 * length) % length;
+      this.roadPoints.set(n, this.road.getPointAtLength(along * this.roadScale));
+    }
+    return this.roadPoints.get(n);
+  }
+
   locate({ distance, offset }) {
-    const { length } = this.film;
-    const at = (along) =>
-      this.road.getPointAtLength(((along + 2 * length) % length) * this.roadScale);
-    const [here, ahead] = [at(distance), at(distance + 2)];
+    const n = Math.round(distance / ROAD_STEP);
+    const [here, ahead] = [this.roadPoint(n), this.roadPoint(n + 1)];
     const angle = Math.atan2(ahead.y - here.y, ahead.x - here.x);
     return { x: here.x - offset * Math.sin(angle), y: here.y + offset * Math.cos(angle), angle };
   }
@@ -72,7 +87,7 @@ class Circuit {
   // From one place to another, the shorter way round.
   gap(from, to) {
     const ahead = to.distance - from.distance;
-    return ahead - this.film.length * Math.round(ahead / this.film.length);
+    return ahead - this.replay.length * Math.round(ahead / this.replay.length);
   }
 
   // The place at `part`, from 0 to 1, of the way over a route.
@@ -111,35 +126,66 @@ class Circuit {
     move();
   }
 
-  drawTrail(frame, route, end) {
-    const circle = (place, r, name) => {
-      const { x, y } = this.locate(place);
-      return svgElement("circle", { cx: x, cy: y, r, class: name });
-    };
-    this.trail.replaceChildren();
-    this.trail.classList.toggle("setback", frame.setback);
-    if (frame.setback) this.trail.append(circle(end, 52, "blow"));
-    if (!route.length) return;
+  circle(place, r, name) {
+    const { x, y } = this.locate(place);
+    return svgElement("circle", { cx: x, cy: y, r, class: name });
+  }
 
+  // A line over a route, on a wider one that sets it off from any color.
+  line(route, kind) {
+    if (route.length < 2) return [];
     const samples = (route.length - 1) * Math.max(Math.round(120 / route.length), 4);
     const points = Array.from({ length: samples + 1 }, (_, n) => {
       const { x, y } = this.locate(this.along(route, n / samples));
       return `${x},${y}`;
     }).join(" ");
-    this.trail.style.setProperty("--paint", this.film.paints[frame.seat]);
-    this.trail.append(
-      svgElement("polyline", { points, class: "under" }),
-      svgElement("polyline", { points, class: "over" }),
-      circle(route[0], 10, "step"),
+    return ["under", "over"].map((layer) =>
+      svgElement("polyline", { points, class: `${kind} ${layer}` }),
     );
   }
 
-  // Points the camera at a place, or at the whole board.
-  aim(place) {
+  drawTrail(frame, route, end) {
+    this.trail.replaceChildren(...this.line(route, "driven"));
+    this.trail.setAttribute("class", frame.kind);
+    this.trail.style.setProperty("--paint", this.replay.paints[frame.seat]);
+    if (frame.kind === "setback") this.trail.append(this.circle(end, 52, "blow"));
+    if (route.length) this.trail.append(this.circle(route[0], 10, "step"));
+  }
+
+  // At a mistake: the better route, and a mark at the end of it and of the route that was taken.
+  drawAdvice(frame, route, better) {
+    this.advice.replaceChildren();
+    if (frame.kind !== "mistake" || !better.length) return;
+    const marker = (place, name, sign) => {
+      const { x, y } = this.locate(place);
+      const mark = svgElement("g", { class: name, transform: `translate(${x} ${y})` });
+      mark.append(svgElement("circle", { r: 20 }), svgElement("path", { d: sign }));
+      return mark;
+    };
+    this.trail.prepend(...this.line(better, "better"));
+    this.advice.append(
+      marker(route.at(-1), "played", "M-8-8 8 8M8-8-8 8"),
+      marker(better.at(-1), "better", "M-10 1-3 8 10-8"),
+    );
+  }
+
+  // Points the camera at some places, or at the whole board.
+  aim(...places) {
     const { whole } = this;
-    const part = this.following ? Math.min(this.svg.clientWidth / 0.5 / whole.width, 0.6) : 1;
-    const [width, height] = [whole.width * part, whole.height * part];
-    const { x, y } = this.locate(place);
+    const points = places.map((place) => this.locate(place));
+    const [[x, across], [y, down]] = ["x", "y"].map((axis) => {
+      const values = points.map((point) => point[axis]);
+      const [least, most] = [Math.min(...values), Math.max(...values)];
+      return [(least + most) / 2, most - least + CAMERA_MARGIN];
+    });
+    let { width, height } = whole;
+    if (this.following) {
+      const { clientWidth, clientHeight } = this.svg;
+      const close = Math.min(2 * clientWidth, 0.6 * whole.width);
+      const wanted = Math.max(close, across, (down * clientWidth) / clientHeight);
+      width = Math.min(wanted, whole.width);
+      height = Math.min((wanted * clientHeight) / clientWidth, whole.height);
+    }
     const left = Math.max(whole.x, Math.min(x - width / 2, whole.x + whole.width - width));
     const top = Math.max(whole.y, Math.min(y - height / 2, whole.y + whole.height - height));
     this.svg.setAttribute("viewBox", `${left} ${top} ${width} ${height}`);

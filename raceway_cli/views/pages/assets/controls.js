@@ -2,31 +2,49 @@
 
 const SPEEDS = [1, 2, 4, 0.5];
 const PAUSE_MS = 800;
+// Browsers limit how often a page may change its address.
+const ADDRESS_DELAY_MS = 150;
+const FRAME_DEFAULTS = { dice: [], route: [], better: [], kind: "plain", notes: [] };
 const ICONS = { play: "M8 5v14l11-7z", pause: "M7 5h4v14H7zM13 5h4v14h-4z" };
 
-const film = JSON.parse(document.querySelector("#data").textContent);
-const circuit = new Circuit(film);
-const table = new Table(film);
-const last = film.frames.length - 1;
+const replay = JSON.parse(document.querySelector("#data").textContent);
+replay.frames = replay.frames.map((frame) => ({ ...FRAME_DEFAULTS, ...frame }));
+const circuit = new Circuit(replay);
+const table = new Table(replay);
+const last = replay.frames.length - 1;
 const scrub = document.querySelector("#scrub");
 const plot = document.querySelector("#plot");
 
 let at = 0;
 let speed = SPEEDS[0];
 let timer = null;
+let addressTimer = null;
 
 function driveTime(frame) {
-  if (!frame.route.length || matchMedia("(prefers-reduced-motion: reduce)").matches) return 0;
+  if (!frame.route.length || frame.kind === "mistake") return 0;
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return 0;
   return Math.min(300 + 110 * frame.route.length, 1400) / speed;
 }
 
 function show(index, animated = false) {
   at = Math.max(0, Math.min(index, last));
-  const frame = film.frames[at];
+  const frame = replay.frames[at];
   circuit.show(frame, animated ? driveTime(frame) : 0);
   table.show(at);
   scrub.value = at;
   document.querySelector("#round").textContent = frame.round ? `Round ${frame.round}` : "Start";
+  for (const button of document.querySelectorAll("#mistakes button")) {
+    button.ariaCurrent = Number(button.dataset.frame) === at;
+  }
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", `#moment=${at}`), ADDRESS_DELAY_MS);
+}
+
+// The frame that the address names, as #moment=N or as #decision=N.
+function addressedFrame() {
+  const [, name, number] = location.hash.match(/^#(moment|decision)=(\d+)$/) ?? [];
+  if (!name) return 0;
+  return name === "moment" ? Number(number) : (replay.decisions[number] ?? last);
 }
 
 function showButtons() {
@@ -44,7 +62,7 @@ function pause() {
 
 function playOn() {
   show(at === last ? 0 : at + 1, true);
-  timer = at === last ? null : setTimeout(playOn, driveTime(film.frames[at]) + PAUSE_MS / speed);
+  timer = at === last ? null : setTimeout(playOn, driveTime(replay.frames[at]) + PAUSE_MS / speed);
   showButtons();
 }
 
@@ -53,7 +71,7 @@ function go(index, animated = false) {
   show(index, animated);
 }
 
-const turnEnds = film.chances.map(([frame]) => frame);
+const turnEnds = replay.chances.map(([frame]) => frame);
 
 const actions = {
   first: () => go(0),
@@ -91,24 +109,28 @@ for (const [name, action] of Object.entries(actions)) {
 document.addEventListener("keydown", (event) => {
   const action = keys.get(event.key) ?? keys.get(event.key.toLowerCase());
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === " " && event.target.closest("button")) return; // Space presses it
   event.preventDefault();
   action();
 });
 
-// Lines of commentary and marks of mistakes lead to their frames.
+// Mistakes, forfeits and lines of commentary lead to their frames.
 document.addEventListener("click", (event) => {
-  const frame = event.target.closest("[data-frame]")?.dataset.frame;
-  if (frame !== undefined && getSelection().isCollapsed) go(Number(frame), true);
+  const source = event.target.closest("[data-frame]");
+  // Selecting the text of a line ends in a click on it.
+  if (!source || (source.matches("li") && !getSelection().isCollapsed)) return;
+  go(Number(source.dataset.frame), true);
+  if (source.closest("#mistakes")) document.querySelector("#race").scrollIntoView();
 });
 
 for (const type of ["pointerdown", "pointermove"]) {
   plot.addEventListener(type, (event) => {
-    if (event.buttons !== 1 || event.target.closest(".blunder")) return;
+    if (event.buttons !== 1 || event.target.closest("#marks button")) return;
     const { left, width } = plot.getBoundingClientRect();
     go(Math.round((last * (event.clientX - left)) / width));
   });
 }
 
-scrub.max = last;
 scrub.addEventListener("input", () => go(scrub.valueAsNumber));
-go(0);
+window.addEventListener("hashchange", () => go(addressedFrame()));
+go(addressedFrame());

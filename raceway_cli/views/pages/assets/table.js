@@ -1,6 +1,5 @@
 // What lies around the circuit: dice, hands, chances and commentary. Text is only ever set as text.
 
-const COMMENTARY_KEPT = 150;
 // Where a die's pips are, on a grid of three by three.
 const PIPS = new Map(
   Object.entries({ 1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568" }),
@@ -34,29 +33,34 @@ function noteElement({ kind, text, log }) {
 }
 
 class Table {
-  constructor(film) {
-    this.film = film;
+  constructor(replay) {
+    this.replay = replay;
     this.drivers = [...document.querySelectorAll("#drivers li")];
-    const dealt = film.cars.some((car) => car.hand.length);
+    this.commentary = document.querySelector("#commentary");
+    this.lines = []; // for each frame that the commentary has reached, its elements
+    const dealt = replay.cars.some((car) => car.hand.length);
     document.querySelector("#drivers").classList.toggle("dealt", dealt);
   }
 
   show(at) {
-    const frame = this.film.frames[at];
+    const frame = this.replay.frames[at];
     document.querySelector("#dice").replaceChildren(...this.pieces(frame.dice));
-    document.querySelector("#caption").textContent = frame.text;
+    Object.assign(document.querySelector("#caption"), {
+      textContent: frame.text,
+      className: frame.kind,
+    });
     this.showDrivers(at);
     this.showCursor(at);
     this.showCommentary(at);
   }
 
   pieces(indices) {
-    return indices.map((index) => pieceElement(this.film.pieces[index]));
+    return indices.map((index) => pieceElement(this.replay.pieces[index]));
   }
 
   // The chances last known at a frame, and the next to be known.
   chancesAround(at) {
-    const { chances } = this.film;
+    const { chances } = this.replay;
     const known = Math.max(
       chances.findLastIndex(([from]) => from <= at),
       0,
@@ -65,11 +69,12 @@ class Table {
   }
 
   showDrivers(at) {
-    const { frames, cars, ranks } = this.film;
+    const { frames, cars, ranks } = this.replay;
     const [[from, chances]] = this.chancesAround(at);
     this.drivers.forEach((driver, seat) => {
       const car = cars[frames[at].cars[seat]];
-      const chance = from > at ? "" : `${Math.round(100 * chances[seat])}%`;
+      const known = from <= at && car.spot !== null;
+      const chance = known ? `${Math.round(100 * chances[seat])}%` : "";
       driver.classList.toggle("moving", seat === frames[at].mover);
       driver.classList.toggle("gone", car.spot === null);
       driver.querySelector(".chance").textContent =
@@ -83,26 +88,32 @@ class Table {
     const cursor = document.querySelector("#cursor");
     const [[from, before], [until, after]] = this.chancesAround(at);
     const part = until > from ? Math.max((at - from) / (until - from), 0) : 0;
-    cursor.style.left = `${(100 * at) / (this.film.frames.length - 1)}%`;
+    cursor.style.left = `${(100 * at) / (this.replay.frames.length - 1)}%`;
     [...cursor.children].forEach((chip, seat) => {
       chip.style.bottom = `${100 * (before[seat] + (after[seat] - before[seat]) * part)}%`;
     });
   }
 
+  // Only the lines that differ are added or removed, since a game may have thousands.
   showCommentary(at) {
-    const { frames, paints } = this.film;
-    const lines = [];
-    for (let index = Math.max(at - COMMENTARY_KEPT, 0); index <= at; index++) {
-      const { round, seat, text, notes } = frames[index];
-      if (round && round !== frames[index - 1].round)
-        lines.push(element("li", "round", `Round ${round}`));
-      const line = element("li", "event", text, ...notes.map(noteElement));
-      line.dataset.frame = index;
-      if (seat !== null) line.style.setProperty("--paint", paints[seat]);
-      lines.push(line);
+    const { commentary, lines } = this;
+    for (const line of lines.splice(at + 1).flat()) line.remove();
+    while (lines.length <= at) {
+      lines.push(this.linesOf(lines.length));
+      commentary.append(...lines.at(-1));
     }
-    const commentary = document.querySelector("#commentary");
-    commentary.replaceChildren(...lines);
-    commentary.scrollTop = commentary.scrollHeight;
+    const latest = commentary.lastElementChild;
+    commentary.scrollTop = Math.min(latest.offsetTop, commentary.scrollHeight);
+  }
+
+  // A frame's line of commentary, after a heading if it begins a round.
+  linesOf(index) {
+    const { frames, paints } = this.replay;
+    const { round, seat, text, kind, notes } = frames[index];
+    const line = element("li", "event", element("div", kind, text), ...notes.map(noteElement));
+    line.dataset.frame = index;
+    if (seat !== null) line.style.setProperty("--paint", paints[seat]);
+    const begins = round && round !== frames[index - 1].round;
+    return begins ? [element("li", "round", `Round ${round}`), line] : [line];
   }
 }

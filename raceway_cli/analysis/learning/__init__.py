@@ -1,0 +1,1 @@
+"""Learning winning chances by self-play, in any game that has features."""

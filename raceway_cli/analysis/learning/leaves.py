@@ -1,0 +1,126 @@
+"""The positions at the end of a short search, gathered so that a network judges many at once."""
+
+from array import array
+from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
+from typing import Any, Final
+
+import numpy as np
+
+from raceway_cli.analysis.learning.network import Network, as_inputs
+from raceway_cli.engine.features import Features
+from raceway_cli.engine.position import Position
+
+MAX_SEARCHED: Final = 64  # outcomes of the dice that follow a move
+_LEAST_FOLLOWED: Final = 0.03  # the chance of an outcome whose own dice are searched too
+_BATCH: Final = 32_000  # features, which then stay in the processor's cache
+
+Estimate = Callable[[Any], Sequence[float]]
+"""From a position to each seat's chance, which the network corrects."""
+
+
+class Leaves:
+    """Adds up each seat's weighted chances over positions, in numbered sums."""
+
+    def __init__(
+        self, features: Features, players: int, estimate: Estimate, network: Network
+    ) -> None:
+        self._features = features
+        self._players = players
+        self._estimate = estimate
+        self._network = network
+        self._width: int = features.size + 2 * players
+        self._room: int = max(_BATCH // self._width, 16)
+        self._buffer: Any = array("d", bytes(8 * self._room * self._width))
+        self._rows: Any = np.frombuffer(self._buffer).reshape(self._room, self._width)
+        seats = np.arange(players)
+        self._seats_from: Any = (seats[:, None] + seats) % players
+        # Of the positions that wait: the estimates, the points of view, the sums and the weights.
+        self._estimates: list[float] = []
+        self._seats: list[int] = []
+        self._numbers: list[int] = []
+        self._weights: list[float] = []
+        self._sums: Any = np.zeros(0)
+
+    def begin(self, sums: int) -> None:
+        """Start so many sums from zero."""
+        self._clear()
+        self._sums = np.zeros(sums * self._players)
+
+    def sums(self) -> Any:
+        """The sums by number and seat."""
+        self._judge()
+        return self._sums.reshape(-1, self._players)
+
+    def add(self, position: Position, number: int, weight: float) -> None:
+        """Add the position's chances to that sum."""
+        players = self._players
+        if position.outcome is not None:
+            for seat, share in enumerate(position.win_shares()):
+                self._sums[number * players + seat] += weight * share
+            return
+        if len(self._seats) == self._room:
+            self._judge()
+        self._features.write(position, position.seat, self._buffer, len(self._seats) * self._width)
+        self._seats.append(position.seat)
+        self._estimates.extend(self._estimate(position))
+        self._numbers.append(number * players)
+        self._weights.append(weight)
+
+    def add_mean(self, position: Position, number: int, weight: float) -> None:
+        """Add the mean over the dice that are due, and over those that the roller has next."""
+        outcomes = searched_outcomes(position)
+        if not outcomes:
+            return self.add(position, number, weight)
+        for outcome, chance in outcomes:
+            after, share = _rolled(position, outcome), weight * chance
+            rolls_on = after.seat == position.seat and after.round == position.round
+            if rolls_on and chance < 1 and share >= _LEAST_FOLLOWED:
+                self.add_mean(after, number, share)
+            else:
+                self.add(after, number, share)
+        return None
+
+    def add_luck(self, position: Position, rolled: Hashable, most: int) -> None:
+        """Add the luck of a roll to the first sum, unless there are over `most` outcomes."""
+        for outcome, chance in _outcomes(position, most):
+            self.add(_rolled(position, outcome), 0, 1 - chance if outcome == rolled else -chance)
+
+    def _judge(self) -> None:
+        count, players = len(self._seats), self._players
+        if count:
+            rows, seats = self._rows[:count], self._seats_from.take(self._seats, axis=0)
+            places = seats + np.arange(0, count * players, players)[:, None]
+            priors, rows[:, self._features.size :] = as_inputs(np.array(self._estimates)[places])
+            chances = self._network.chances(rows, priors) * np.array(self._weights)[:, None]
+            slots = seats + np.array(self._numbers)[:, None]
+            self._sums += np.bincount(slots.ravel(), chances.ravel(), len(self._sums))
+            self._clear()
+
+    def _clear(self) -> None:
+        self._rows[: len(self._seats) + 1] = 0
+        self._estimates, self._seats, self._numbers, self._weights = [], [], [], []
+
+
+def even_chances(position: Position) -> list[float]:
+    """The estimate of a game that has none: the same chance for all who have not forfeited."""
+    share = 1 / (position.players - position.out.bit_count())
+    return [0.0 if position.is_out(seat) else share for seat in range(position.players)]
+
+
+def searched_outcomes(position: Position) -> list[tuple[Hashable, float]]:
+    """The outcomes that a search looks at after a move: none, unless few dice are due."""
+    if position.choices or position.outcome is not None:
+        return []
+    return _outcomes(position, MAX_SEARCHED)
+
+
+def _outcomes(position: Position, most: int) -> list[tuple[Hashable, float]]:
+    outcomes = list(islice(position.outcomes(), most + 1))
+    return outcomes if len(outcomes) <= most else []
+
+
+def _rolled(position: Position, outcome: Hashable) -> Position:
+    after = position.copy()
+    after.roll(outcome)
+    return after

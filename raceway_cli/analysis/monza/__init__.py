@@ -1,1 +1,0 @@
-"""Monza solved, for one car or two, and estimated for the rest."""

@@ -1,1 +1,0 @@
-"""Rolling Raceway solved, where no cards are in play, and estimated for the rest."""

@@ -1,0 +1,64 @@
+"""Finding the bot among the files of an entry, which may hold a report and any depth of folders."""
+
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from raceway_cli.bots.bot import BotFile, is_bot_file, split
+from raceway_cli.bots.fingerprint import INTERPRETERS, is_source
+from raceway_cli.errors import BadInput
+from raceway_cli.text import abridged, quoted
+
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".pages")
+
+
+def is_document(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    return path.suffix in _DOCUMENTS or path.name in ("readme", "readme.txt", "report.txt")
+
+
+def locate(names: Collection[str], defaults: BotFile | None = None) -> PurePosixPath:
+    """Find what makes these files a bot. The first of these that exists is it:
+
+    the bot.yaml nearest to the top; the folder with the files that the `defaults` name; the only
+    script or program; and, given `defaults`, the folder that holds all the source code.
+    """
+    # macOS keeps a file's attributes beside it, in `._NAME`.
+    files = [path for path in map(PurePosixPath, names) if not path.name.startswith("._")]
+    if found := _topmost([path for path in files if is_bot_file(path.name)], "a bot.yaml"):
+        return found
+    if defaults and (found := _topmost(_folders_for(defaults, files), "the bot's files")):
+        return found
+    code = [path for path in files if is_source(path.name)]
+    if len(code) == 1 and (code[0].suffix.lower() in INTERPRETERS or not defaults):
+        return code[0]
+    if code and defaults:
+        return next(up for up in code[0].parents if all(up in path.parents for path in code))
+    if len(files) == 1 and not files[0].suffix:
+        return files[0]
+    raise BadInput(f"it has no bot.yaml; {_hint(files, code)}")
+
+
+def _topmost(paths: list[PurePosixPath], what: str) -> PurePosixPath | None:
+    depth = min((len(path.parts) for path in paths), default=0)
+    top = sorted(path for path in paths if len(path.parts) == depth)
+    places = {path.parent if is_bot_file(path.name) else path for path in top}
+    if len(places) > 1:
+        folders = abridged([quoted(str(place)) for place in sorted(places)])
+        raise BadInput(f"it has {what} in several folders, {folders}; hand in one bot")
+    return top[0] if top else None
+
+
+def _folders_for(defaults: BotFile, files: list[PurePosixPath]) -> list[PurePosixPath]:
+    """The folders that hold every source file which the commands name."""
+    words = split(defaults.run, "run") + (split(defaults.build, "build") if defaults.build else ())
+    needed, present = list(filter(is_source, words)), set(files)
+    folders = {folder for path in files for folder in path.parents} if needed else set()
+    return [folder for folder in folders if all(folder / word in present for word in needed)]
+
+
+def _hint(files: list[PurePosixPath], code: list[PurePosixPath]) -> str:
+    for path in files:
+        if is_bot_file(path.stem):  # Notepad adds .txt, and Explorer hides it
+            return f"rename {quoted(str(path))}"
+    held = abridged([quoted(str(path)) for path in code or files]) or "nothing"
+    return f"it holds {held}, and the least it needs is a line such as `run: python3 bot.py`"

@@ -1,0 +1,75 @@
+"""Getting bots ready for a single game."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+
+from raceway_cli.analysis.learning.weights import playing_weights
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.finding import refuse_human
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.names import distinct
+from raceway_cli.bots.prepare import prepare
+from raceway_cli.engine.setup import Setup
+from raceway_cli.errors import BrokenBot
+from raceway_cli.players.builtin import MASTER, make_builtin
+from raceway_cli.players.external import ExternalBot
+from raceway_cli.players.player import CannotStart, Player
+from raceway_cli.players.process import Tap
+from raceway_cli.players.wire import Limits
+from raceway_cli.system.sandbox import Program, Sandbox, require_sandbox
+from raceway_cli.system.workers import import_path
+
+
+def names_by_seat(bots: Mapping[int, Bot]) -> dict[int, str]:
+    """Distinct names for the bots in these seats. Different bots that share a name get theirs by
+    their sources, so that each keeps its own when they swap seats."""
+    seats = sorted(bots, key=lambda seat: (bots[seat].source, bots[seat].args))
+    return dict(zip(seats, distinct(bots[seat].name for seat in seats), strict=True))
+
+
+def seat_bot(
+    bot: Bot,
+    setup: Setup,
+    players: int,
+    limits: Limits,
+    home: Home,
+    sandboxed: bool,
+    tap: Tap | None = None,
+) -> Player:
+    """The player for a bot that has been found, built if need be. `ready` starts it."""
+    if bot.kind != "builtin":
+        return ExternalBot(program_of(bot, limits, home, sandboxed), setup, players, limits, tap)
+    refuse_human(bot)
+    return builtin_in(home, bot.source, setup, players)
+
+
+def builtin_in(home: Home, name: str, setup: Setup, players: int) -> Player:
+    """A built-in bot, with the home's solutions and trained weights."""
+    weights = playing_weights(setup, players, home.weights) if name == MASTER else None
+    return make_builtin(name, setup, players, home.cache, weights)
+
+
+def program_of(bot: Bot, limits: Limits, home: Home, sandboxed: bool) -> Program:
+    """How to start a bot, built if need be. A built-in is served over the protocol."""
+    if bot.kind == "builtin":
+        refuse_human(bot)
+        serve = ("bot", "serve", bot.source, "--home", str(home.path))
+        env = {"PYTHONPATH": os.pathsep.join(import_path())}
+        return Program((sys.executable, "-P", "-m", "raceway_cli", *serve), os.getcwd(), env)
+    if sandboxed:
+        require_sandbox()
+    try:
+        return prepare(bot, home, Sandbox() if sandboxed else None, limits.memory_mb)
+    except BrokenBot as error:
+        raise BrokenBot(f"the bot {bot.name} cannot play: {error}") from None
+
+
+def ready(players: Sequence[Player], names: Sequence[str]) -> None:
+    """Start the external bots. One that cannot be run at all is an error, and no forfeit."""
+    bots = {n: p for n, p in zip(names, players, strict=True) if isinstance(p, ExternalBot)}
+    for bot in bots.values():
+        bot.launch()
+    for name, bot in bots.items():
+        if isinstance(fault := bot.greet(), CannotStart):
+            raise BrokenBot(f"the bot {name} cannot play: {fault.told()}")

@@ -1,0 +1,1 @@
+"""YAML files as people save them, turned into checked, typed values."""

@@ -1,0 +1,225 @@
+"""Monza judged by a network, which is asked about every way in which the turn in hand may end.
+
+Each legal move is looked at. For dice that are yet to be rolled, the car is taken to drive as it
+would alone, or to a bump, which settles hundreds of rolls at once.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from raceway_cli.analysis.arrays import Floats, Ints
+from raceway_cli.analysis.learning.lookahead import Example, Lookahead
+from raceway_cli.analysis.learning.network import Network
+from raceway_cli.games.monza.analysis.bumps import Bumps
+from raceway_cli.games.monza.analysis.estimate import HASTE
+from raceway_cli.games.monza.analysis.fields import Fields
+from raceway_cli.games.monza.analysis.pace import pace_of
+from raceway_cli.games.monza.analysis.rerolls import DiceSets
+from raceway_cli.games.monza.analysis.thorough import ThoroughPlanner
+from raceway_cli.games.monza.analysis.turn_ends import TurnEnds
+from raceway_cli.games.monza.features import MonzaFeatures
+from raceway_cli.games.monza.position import (
+    BONUS,
+    MOVE,
+    REROLL,
+    REROLL_DICE,
+    TURN_DICE,
+    MonzaPosition,
+)
+from raceway_cli.games.monza.setup import MonzaSetup
+
+
+class Drives(NamedTuple):
+    """Where some drives lead: the `ends` of the turn, and the chance of each for each drive.
+
+    The drives are first reduced to `distinct` ones. Those that earn the turbo come last.
+    """
+
+    ends: Ints
+    distinct: Ints
+    """By drive, its number among the distinct ones."""
+    plain: Ints
+    """By distinct drive without the turbo, its end."""
+    turbo: Ints
+    """By distinct drive with the turbo, and by the turbo's roll, its end."""
+
+
+class MonzaLookahead(Lookahead):
+    """The evaluator that `master` plays by. Raises Unsolved if its tables would be too large."""
+
+    def __init__(self, setup: MonzaSetup, players: int, cache: Path | None) -> None:
+        self._track = setup.track
+        self._pace = pace = pace_of(setup, cache, ThoroughPlanner)
+        self._states = pace.states
+        self._fields = Fields(pace.states, pace.turns.tolist())
+        self._ends = TurnEnds(MonzaFeatures(setup.track, players), players, pace, self._fields)
+        self._sets = DiceSets(setup.rules.colors, setup.rules.dice)
+        self._bumps = Bumps(setup, pace.states)
+        self._drives_from = lru_cache(2000)(lambda own: self._list_drives(pace.after[own]))
+        self._first_turbo = pace.states.first_turbo * pace.states.hands
+        self.inputs = self._ends.inputs
+
+        # Tables, by which hundreds of legal moves are read at once.
+        track, colors = setup.track, len(setup.rules.colors)
+        steps = range(track.dice + colors + track.turbo_dice + 1)
+        self._tile_counts = np.array([tiles.bit_count() for tiles in range(2**colors)])
+        self._earns_turbo = np.array(
+            [[int(track.earns_turbo(0, n, tiles)) for tiles in range(colors + 1)] for n in steps]
+        )
+        spaces, spot = range(track.finish + 1), pace.states.spot
+        self._spots = np.array(
+            [[[spot(to, n, turbo) for to in spaces] for n in steps] for turbo in (False, True)]
+        )
+
+    def load(self, network: Network) -> None:
+        self._ends.load(network)
+        self._last_turn: tuple[object, tuple[Floats, Floats]] | None = None
+
+    def example(self, position: Any, rolled: bool) -> Example | None:
+        if position.stage != TURN_DICE:
+            return None
+        return self._ends.example(position, position.racing_from(position.turn)[-1])
+
+    def win_chances(self, position: Any) -> list[float]:
+        by_roll, transfer = self._before_rerolling(position)
+        rest = 1 - by_roll @ self._states.rolls.chances
+        chances = -rest * transfer
+        chances[position.turn] = 1 - rest
+        return list(chances.tolist())
+
+    def luck(self, position: Any, outcome: Any) -> list[float] | None:
+        states, rolls, car = self._states, self._track.rolls, position.cars[position.turn]
+        if position.stage == TURN_DICE:
+            by_roll, transfer = self._before_rerolling(position)
+            gain = by_roll[states.rolls.index[outcome]] - by_roll @ states.rolls.chances
+        elif position.stage == REROLL_DICE:
+            values, transfer = self._by_roll(position, car.rerolls + 1)
+            possible, chances = states.rolls.keeping(rolls.dice_colors(position.kept))
+            dice = rolls.dice_colors(position.kept + rolls.dice_of(outcome))
+            gain = values[1, states.rolls.index[dice]] - values[1, possible] @ chances
+        elif states.turbo:
+            earned = states.of(car.space, car.tiles, position.used, turbo=True)
+            values, transfer = self._values(position, self._pace.after_turbo(earned), [car.rerolls])
+            turbo = states.turbo_rolls
+            gain = values[0, turbo.index[outcome]] - values[0] @ turbo.chances
+        else:
+            return None
+        return list((gain * transfer).tolist())
+
+    def move_values(self, position: Any) -> list[float]:
+        if position.stage == REROLL:
+            return self._reroll_values(position)
+        if position.stage == BONUS:
+            return self._bonus_values(position)
+        reached, rerolls = self._reached(position), [position.cars[position.turn].rerolls]
+        drives = self._list_drives(reached)
+        values = self._by_drive(drives, self._values(position, drives.ends, rerolls)[0])[0]
+        plain = reached < self._first_turbo
+        if self._track.bonus_move and plain.any():  # a bonus may move any car, so it is played out
+            owns, field_of, fields = self._fields.after_each_move(position)
+            ends, numbers = np.array(owns)[plain], np.array(field_of)[plain]
+            values[plain] = self._ends.chances(position, ends, fields, numbers, rerolls)[0, :, 0]
+        return list((values - HASTE * self._pace.turns[reached]).tolist())
+
+    def _reached(self, position: MonzaPosition) -> Ints:
+        """The car state after each legal move."""
+        moves, states, car = position.moves, self._states, position.cars[position.turn]
+        steps = np.array([len(path) for path in moves.paths])
+        spent = np.array(moves.tiles or [0])
+        turbo = self._earns_turbo[steps, self._tile_counts[spent]] * (position.stage == MOVE)
+        spots = self._spots[turbo, steps + position.used, moves.all_ends()]
+        reached: Ints = spots * states.hands + (car.tiles - spent if states.tiles else 0)
+        return reached
+
+    def _reroll_values(self, position: MonzaPosition) -> list[float]:
+        rolls, dice = self._track.rolls, position.dice
+        kept, spent = self._by_roll(position, position.cars[position.turn].rerolls)[0]
+        sets = [self._sets.index[rolls.dice_colors(dice - p)] for p in rolls.rerolls(dice).picks]
+        values = self._sets.means(spent)[sets]
+        values[0] = kept[self._states.rolls.index[rolls.dice_colors(dice)]]
+        return list(values.tolist())
+
+    def _bonus_values(self, position: MonzaPosition) -> list[float]:
+        mover, fields = position.turn, self._fields
+        steps: list[Any] = [position.copy() for _ in range(position.choices)]
+        for index, after in enumerate(steps):
+            after.apply_move(index)
+        owns = np.array([fields.own(after, mover) for after in steps])
+        rivals = [fields.rivals(after, mover) for after in steps]
+        rerolls = [position.cars[mover].rerolls]
+        chances = self._ends.chances(position, owns, rivals, np.arange(len(steps)), rerolls)[0]
+        turns = self._pace.turns[[fields.own(after, position.seat) for after in steps]]
+        return list((chances[:, position.seat - mover] - HASTE * turns).tolist())
+
+    def _before_rerolling(self, position: MonzaPosition) -> tuple[Floats, Floats]:
+        """The mover's chance after each roll that begins its turn, with the best use of a tile."""
+        values, transfer = self._by_roll(position, position.cars[position.turn].rerolls)
+        if len(values) == 1:
+            return values[0], transfer
+        return np.maximum(values[0], self._sets.highest(self._sets.means(values[1]))), transfer
+
+    def _by_roll(self, position: MonzaPosition, rerolls: int) -> tuple[Floats, Floats]:
+        """`_values` by roll, for a mover that keeps its extra-roll tiles, and that spends one."""
+        seat, fields = position.turn, self._fields
+        own = fields.own(position, seat)
+        turn = seat, own, rerolls, fields.rivals(position, seat)
+        key = turn, fields.rivals_rerolls(position, seat)
+        if self._last_turn is None or self._last_turn[0] != key:
+            counts = [rerolls, rerolls - 1] if rerolls else [0]
+            self._last_turn = key, self._judge_rolls(position, own, counts)
+        return self._last_turn[1]
+
+    def _judge_rolls(
+        self, position: MonzaPosition, own: int, rerolls: Sequence[int]
+    ) -> tuple[Floats, Floats]:
+        drives = self._drives_from(own)
+        bumps = [
+            options
+            for victim, car in enumerate(position.cars)
+            if position.can_be_bumped(victim) and (options := self._bumps.options(own, car.space))
+        ]
+        ends = np.concatenate([drives.ends, *(reached for reached, _ in bumps)])
+        values, transfer = self._values(position, ends, rerolls)
+        by_roll = self._by_drive(drives, values)
+        if bumps:
+            paying = np.concatenate([paying for _, paying in bumps])
+            by_bump = values[:, len(drives.ends) :, None] * paying
+            np.maximum(by_roll, np.maximum.reduce(by_bump, axis=1), out=by_roll)
+        return by_roll, transfer
+
+    def _list_drives(self, reached: Ints) -> Drives:
+        distinct, number = np.unique(reached, return_inverse=True)
+        plain = distinct[: distinct.searchsorted(self._first_turbo)]
+        earned: Any = distinct[len(plain) :].astype(np.intp)
+        turbo = self._pace.after_turbo(earned)
+        ends, end = np.unique(np.concatenate([plain, turbo.ravel()]), return_inverse=True)
+        by_roll = end[len(plain) :].reshape(turbo.shape)
+        return Drives(ends.astype(np.intp), number, end[: len(plain)], by_roll)
+
+    def _by_drive(self, drives: Drives, by_end: Floats) -> Floats:
+        """The value of each drive, for each row of values of its ends."""
+        turbo = by_end.take(drives.turbo, axis=1) @ self._states.turbo_rolls.chances
+        distinct = np.concatenate([by_end.take(drives.plain, axis=1), turbo], axis=1)
+        return distinct.take(drives.distinct, axis=1)
+
+    def _values(
+        self, position: MonzaPosition, ends: Ints, rerolls: Sequence[int]
+    ) -> tuple[Floats, Floats]:
+        """The mover's chance by count of `rerolls` and end, with any bump; and the *transfer*.
+
+        That is, by seat, what a gain of the mover's does: the rivals pay as their chances stand.
+        """
+        seat, spots = position.turn, ends // self._states.hands
+        fields, field_of = [self._fields.rivals(position, seat)], np.zeros(len(ends), np.intp)
+        for victim, car in enumerate(position.cars):
+            if position.can_be_bumped(victim) and (bumps := spots == car.space).any():
+                field_of[bumps] = len(fields)
+                fields.append(self._fields.rivals_after_bump(position, victim))
+        chances = self._ends.chances(position, ends, fields, field_of, rerolls)
+        rivals = (np.ones(len(ends)) @ chances[0] + 1e-9).tolist()[1:]
+        by_place = [1.0, *[-chance / sum(rivals) for chance in rivals]]
+        return chances[:, :, 0], np.array(by_place[-seat:] + by_place[:-seat])

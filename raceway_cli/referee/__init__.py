@@ -1,1 +1,0 @@
-"""Players and a game in, a record out."""

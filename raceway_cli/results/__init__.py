@@ -1,0 +1,1 @@
+"""The stored formats: writing, reading and merging them, and reports on them."""

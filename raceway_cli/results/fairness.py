@@ -1,0 +1,71 @@
+"""Committing to a seed before a contest, and checking the games against it afterwards."""
+
+from pathlib import Path
+
+from raceway_cli.engine.record import Record
+from raceway_cli.errors import BadInput, BadRecord
+from raceway_cli.results.deals import DealOrigin, commitment, race_seed
+from raceway_cli.results.reader import Results, open_results
+from raceway_cli.results.replay_file import read_replay_with_origin
+from raceway_cli.results.rows import Row
+from raceway_cli.results.season import read_season
+
+_DEALS_TRIED = 100_000
+
+
+def stored_seed(path: Path) -> str:
+    """The seed of a results file or of a season's folder."""
+    if path.is_dir():
+        return read_season(path).seed
+    with open_results(path) as results:
+        if results.header.race is not None:
+            raise BadInput(f"{path} is one race of a season; name the season's folder")
+        return results.header.seed
+
+
+def check_game(record: Record, origin: DealOrigin, seed: str) -> None:
+    """Raise BadRecord unless the game's dice come from the seed, and lead to its result."""
+    if not origin.fits(record.bots):
+        raise BadRecord("its dice are those of other bots' deal")
+    if record.seed != origin.seed_from(seed):
+        raise BadRecord(f"its dice are not those that this seed gives to deal {origin.deal}")
+    record.verify()
+
+
+def verify_replay(path: Path, seed: str) -> None:
+    """Raise BadRecord unless the replay file is of a game that was played on this seed."""
+    record, origin = read_replay_with_origin(path)
+    if origin is None and record.seed == seed:
+        return  # a game from `raceway play`
+    origin = origin or _find_deal(record, seed)
+    if origin is None:
+        raise BadRecord(
+            f"{path}: its dice are not those of this seed, nor of any of the seed's first "
+            f"{_DEALS_TRIED:,} deals between these bots"
+        )
+    try:
+        check_game(record, origin, seed)
+    except BadRecord as error:
+        raise BadRecord(f"{path}: {error}") from None
+
+
+def _find_deal(record: Record, seed: str) -> DealOrigin | None:
+    """Search for the deal of a replay that does not state it."""
+    table = ",".join(sorted(record.bots))
+    origins = (DealOrigin(None, table, deal) for deal in range(1, _DEALS_TRIED + 1))
+    return next((origin for origin in origins if origin.seed_from(seed) == record.seed), None)
+
+
+def verify_results(results: Results, seed: str) -> int:
+    """Play every stored game again on the seed's dice, and count them. Raises BadRecord."""
+    header = results.header
+    if header.seed != race_seed(seed, header.race) or header.commitment != commitment(seed):
+        raise BadRecord("it was not played on this seed")
+    games = 0
+    for row in map(Row._make, results.scan()):
+        try:
+            row.record(results.setup, results.seeds).verify()
+        except BadRecord as error:
+            raise BadRecord(f"game {row.id} does not hold: {error}") from None
+        games += 1
+    return games

@@ -1,0 +1,89 @@
+"""Writing the results file. One run at a time, and each write whole or not at all."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from raceway_cli.errors import BadInput, MachineError
+from raceway_cli.results.database import SCHEMA, connected, is_blank, transaction
+from raceway_cli.results.deals import Table
+from raceway_cli.results.entrant import BotCounters, Entrant
+from raceway_cli.results.reader import Results, is_database
+from raceway_cli.results.rows import COLUMNS
+from raceway_cli.results.stored import Header, StoredCounters, StoredEntrant, as_json
+from raceway_cli.system.locks import locked
+from raceway_cli.system.mounts import is_on_network
+
+_ADD_GAME = f"INSERT INTO games VALUES ({', '.join('?' * len(COLUMNS))})"
+_HAS_BOT = "instr(',' || names || ',', ',' || ? || ',')"
+
+
+class Store(Results):
+    """A results file that this run alone adds games to."""
+
+    @property
+    def is_new(self) -> bool:
+        return is_blank(self.db)
+
+    def begin(self, header: Header, entrants: Mapping[str, Entrant], redo: Collection[str]) -> None:
+        """Begin or resume a tournament, dropping the games of the bots in `redo`."""
+        self._choose_journal()
+        no_counts = as_json(StoredCounters.of(BotCounters()))
+        with transaction(self.db):
+            if self.is_new:
+                for statement in SCHEMA:
+                    self.db.execute(statement)
+            else:  # a leaderboard may be measuring luck, and that needs no lock
+                now = self.current_header()
+                header.luck_version, header.luck_weights = now.luck_version, now.luck_weights
+            self.db.execute(f"PRAGMA user_version = {header.format}")
+            self.db.execute("DELETE FROM tournament")
+            self.db.execute("INSERT INTO tournament VALUES (?)", (as_json(header),))
+            for name in redo:
+                self.db.execute(f"DELETE FROM games WHERE {_HAS_BOT}", (name,))
+                self.db.execute("DELETE FROM bots WHERE name = ?", (name,))
+            self.db.executemany(
+                "INSERT INTO bots VALUES (?1, ?2, ?3) ON CONFLICT (name) DO UPDATE SET entry = ?2",
+                [(name, as_json(StoredEntrant.of(e)), no_counts) for name, e in entrants.items()],
+            )
+        self.header = header
+
+    def add(self, rows: Iterable[Sequence[Any]], counters: Mapping[str, BotCounters]) -> None:
+        """Store games, together with the bots' counters as they stand after those games."""
+        with transaction(self.db):
+            self.db.executemany(_ADD_GAME, rows)
+            self.db.executemany(
+                "UPDATE bots SET conduct = ? WHERE name = ?",
+                [(as_json(StoredCounters.of(counts)), name) for name, counts in counters.items()],
+            )
+
+    def drop_deals_after(self, table: Table, deal: int) -> None:
+        """Drop a table's games in later deals."""
+        query = "DELETE FROM games WHERE deal > ? AND names = ?"
+        with transaction(self.db):
+            self.db.execute(query, (deal, ",".join(table)))
+
+    def _choose_journal(self) -> None:
+        """A write-ahead log is faster, but needs memory shared by all who have the file open."""
+        if is_on_network(self.path):
+            self.db.execute("PRAGMA journal_mode = DELETE")
+        else:
+            self.db.execute("PRAGMA journal_mode = WAL")
+            self.db.execute("PRAGMA synchronous = NORMAL")
+
+
+@contextmanager
+def open_store(path: Path) -> Iterator[Store]:
+    """The results file at `path`, new or old, for this run alone to add games to."""
+    if path.exists() and (not path.is_file() or (path.stat().st_size and not is_database(path))):
+        raise BadInput(f"{path}: not a results file, so it is left as it is; choose another --out")
+    with ExitStack() as stack:
+        real = path.resolve()
+        try:
+            stack.enter_context(locked(real.with_name(f".raceway-lock-{real.name}"), wait=False))
+        except BlockingIOError:
+            raise MachineError(f"{path}: another run is writing to this results file") from None
+        except OSError as error:
+            raise MachineError(f"cannot write {path}: {error.strerror}") from None
+        yield Store(path, stack.enter_context(connected(path, writing=True)))

@@ -1,0 +1,226 @@
+"""The JSON inside results files and replay files.
+
+These types are the format: their fields' names are the keys in users' files. Each is converted
+field by field from its live class and back, so that changing that class cannot change a file.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.fingerprint import Fingerprint
+from raceway_cli.engine.record import Fault
+from raceway_cli.players.player import Usage
+from raceway_cli.players.wire import Limits
+from raceway_cli.results.deals import ScheduleName, commitment, seatings
+from raceway_cli.results.entrant import BotCounters, Entrant
+from raceway_cli.results.identity import LeftOut, Person
+
+Count = Annotated[int, Meta(ge=0)]
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class StoredFault(Struct, frozen=True):
+    """Why a seat forfeited, at the index of which decision (null: before the game)."""
+
+    seat: int
+    kind: Literal["start", "timeout", "crash", "malformed", "illegal", "retired"]
+    detail: str
+    decision: int | None = None
+    stderr: str = ""
+    exit_status: int | None = None
+    timing: str | UnsetType = UNSET
+    """For a timeout, how long the bot took and how much CPU it got."""
+
+    @classmethod
+    def of(cls, fault: Fault) -> Self:
+        return cls(
+            fault.seat,
+            fault.kind,
+            fault.detail,
+            fault.decision,
+            fault.stderr,
+            fault.exit_status,
+            fault.timing or UNSET,
+        )
+
+    def live(self) -> Fault:
+        return Fault(
+            self.seat,
+            self.kind,
+            self.detail,
+            self.decision,
+            self.stderr,
+            self.exit_status,
+            self.timing or "",
+        )
+
+
+class StoredLimits(Struct, frozen=True):
+    start_ms: int | None
+    move_ms: int | None
+    bank_ms: int | None
+    memory_mb: int | None
+
+    @classmethod
+    def of(cls, limits: Limits) -> Self:
+        return cls(limits.start_ms, limits.move_ms, limits.bank_ms, limits.memory_mb)
+
+    def live(self) -> Limits:
+        return Limits(self.start_ms, self.move_ms, self.bank_ms, self.memory_mb)
+
+
+class Header(Struct):
+    """The one row of the table `tournament`."""
+
+    name: str
+    rules: dict[str, Any]
+    board: dict[str, Any]
+    setup: str
+    players: Annotated[int, Meta(ge=1)]
+    schedule: ScheduleName
+    deals: Count
+    seed: str
+    limits: StoredLimits
+    sandbox: bool
+    version: str
+    luck_version: int = 0
+    luck_weights: str | None = None
+    """The hash of the learned weights that luck was measured with, if it was."""
+    places: dict[str, str] = {}
+    """By bot, the file or folder that a glob or a roster found it in."""
+
+    # The keys of format 2. The mappings are by the names that bots have in the games.
+    people: dict[str, Person] = {}
+    left_out: dict[str, LeftOut] = {}
+    generations: dict[str, Annotated[int, Meta(ge=1)]] = {}
+    dice_names: dict[str, str] = {}
+    seatings: Annotated[tuple[Count, ...], Meta(min_length=1)] | None = None
+    """The seatings that make a deal complete, by their indexes, if not all do."""
+    race: str | None = None
+    """Its name in the season from whose seed its own is derived."""
+    season_commitment: str | None = None
+    season_is_guessable: bool = False
+
+    @property
+    def format(self) -> int:
+        """The oldest format that can hold this header."""
+        by_bot = self.people, self.left_out, self.generations, self.dice_names
+        return 2 if any((*by_bot, self.seatings, self.race)) else 1
+
+    @property
+    def games_a_deal(self) -> int:
+        return len(self.seatings or seatings(self.players))
+
+    @property
+    def commitment(self) -> str:
+        return self.season_commitment or commitment(self.seed)
+
+
+class StoredBot(Struct, frozen=True, omit_defaults=True):
+    name: str
+    kind: Literal["builtin", "submitted", "folder", "file", "command"]
+    source: str
+    folder: str
+    run: tuple[str, ...]
+    build: tuple[str, ...]
+    author: str | None
+    args: tuple[str, ...]
+    env: dict[str, str]
+    requirements: str | None = None
+    shared_requirements: str | None = None
+
+    @classmethod
+    def of(cls, bot: Bot) -> Self:
+        return cls(
+            name=bot.name,
+            kind=bot.kind,
+            source=bot.source,
+            folder=bot.folder,
+            run=bot.run,
+            build=bot.build,
+            author=bot.author,
+            args=bot.args,
+            env=bot.env,
+            requirements=bot.requirements,
+            shared_requirements=bot.shared_requirements,
+        )
+
+    def live(self) -> Bot:
+        return Bot(
+            name=self.name,
+            kind=self.kind,
+            source=self.source,
+            folder=self.folder,
+            run=self.run,
+            build=self.build,
+            author=self.author,
+            args=self.args,
+            env=self.env,
+            requirements=self.requirements,
+            shared_requirements=self.shared_requirements,
+        )
+
+
+class StoredFingerprint(Struct, frozen=True):
+    run: tuple[str, ...]
+    build: tuple[str, ...]
+    env: dict[str, str]
+    files: dict[str, str]
+
+    @classmethod
+    def of(cls, content: Fingerprint) -> Self:
+        return cls(content.run, content.build, content.env, content.files)
+
+    def live(self) -> Fingerprint:
+        return Fingerprint(run=self.run, build=self.build, env=self.env, files=self.files)
+
+
+class StoredEntrant(Struct, frozen=True):
+    """The column `entry` of the table `bots`."""
+
+    bot: StoredBot
+    content: StoredFingerprint
+    away: list[tuple[int, int | None]]
+
+    @classmethod
+    def of(cls, entrant: Entrant) -> Self:
+        return cls(StoredBot.of(entrant.bot), StoredFingerprint.of(entrant.content), entrant.away)
+
+    def live(self) -> Entrant:
+        return Entrant(self.bot.live(), self.content.live(), self.away)
+
+
+class StoredUsage(Struct, frozen=True):
+    answers: Count
+    thinking: float
+    slowest: float
+    cpu: float
+
+    @classmethod
+    def of(cls, usage: Usage) -> Self:
+        return cls(usage.answers, usage.thinking, usage.slowest, usage.cpu)
+
+    def live(self) -> Usage:
+        return Usage(
+            answers=self.answers, thinking=self.thinking, slowest=self.slowest, cpu=self.cpu
+        )
+
+
+class StoredCounters(Struct, frozen=True):
+    """The column `conduct` of the table `bots`."""
+
+    usage: StoredUsage
+    stalls: Count
+
+    @classmethod
+    def of(cls, counters: BotCounters) -> Self:
+        return cls(StoredUsage.of(counters.usage), counters.stalls)
+
+    def live(self) -> BotCounters:
+        return BotCounters(self.usage.live(), self.stalls)

@@ -1,0 +1,1 @@
+"""Matches that judge a candidate: `compare`, and `tune`."""

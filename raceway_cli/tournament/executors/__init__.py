@@ -1,0 +1,1 @@
+"""What performs a run's blocks: processes on this machine, or a Dask cluster."""

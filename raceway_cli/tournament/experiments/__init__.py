@@ -1,0 +1,1 @@
+"""Games of built-in bots that are not stored: `sweep`, `train` and `analyze --rollouts`."""

@@ -1,0 +1,77 @@
+"""Seating a final: the best bots of earlier results."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.prepare import fingerprint
+from raceway_cli.errors import BadInput
+from raceway_cli.results.combining import read_ranking
+from raceway_cli.results.entrant import Entrant
+from raceway_cli.results.identity import Person
+from raceway_cli.results.reader import open_results
+from raceway_cli.results.standings import Standings
+from raceway_cli.text import abridged, counted
+from raceway_cli.tournament.luck import with_luck
+from raceway_cli.tournament.progress import Progress
+
+
+class Finalists(Struct, frozen=True):
+    bots: list[Bot]
+    people: dict[str, Person]
+    warnings: list[str]
+
+
+def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Finalists:
+    """The `top` bots by rating, in which secret races count.
+
+    A built-in takes no one's seat, and nor does an entrant who has left the roster."""
+    measure = partial(with_luck, home=home, workers=None, progress=Progress())
+    standings = read_ranking([path], reveal=True, with_luck=measure if adjust_luck else None)
+    if not standings.public_names:
+        raise BadInput(f"{path}: a final needs a results file or a season's folder")
+    entrants = dict(_entrants(standings))
+    rows = [
+        row for row in standings.leaderboard.standings if entrants[row.bot].bot.kind != "builtin"
+    ]
+    gone = {name for name in standings.roster_ids if name in entrants and entrants[name].has_left}
+    passed_over = [row.bot for row in rows if row.bot in gone]
+    rows = [row for row in rows if row.bot not in gone]
+    if len(rows) < top:
+        others = "the built-ins" + (" and those who left the roster" if passed_over else "")
+        raise BadInput(f"top: {path} ranks only {counted(len(rows), 'bot')} besides {others}")
+
+    warnings = list(standings.warnings)
+    warnings += [f"{name} has left the roster of {path}, and gets no seat." for name in passed_over]
+    if len(rows) > top:
+        last, first_out = rows[top - 1], rows[top]
+        if last.rank == first_out.rank:
+            raise BadInput(
+                f"top: {last.bot} and {first_out.bot} are level for the last seat; "
+                "play more deals, or seat more or fewer"
+            )
+        if last.close_to_next:
+            warnings.append(f"{last.bot} has the last seat, but is not clearly ahead of the next.")
+    people = {}
+    for name in (row.bot for row in rows[:top]):
+        warnings += _changes(name, entrants[name], path, home)
+        if name in standings.roster_ids:
+            people[entrants[name].bot.name] = Person(standings.roster_ids[name], name)
+    return Finalists([entrants[row.bot].bot for row in rows[:top]], people, warnings)
+
+
+def _entrants(standings: Standings) -> Iterator[tuple[str, Entrant]]:
+    for path, names in standings.public_names.items():
+        with open_results(path) as results:
+            yield from [(names[bot], entrant) for bot, entrant in results.entrants().items()]
+
+
+def _changes(name: str, entrant: Entrant, path: Path, home: Home) -> Iterator[str]:
+    if not Path(entrant.bot.folder).is_dir():
+        raise BadInput(f"the files of {name} are no longer in {entrant.bot.folder}")
+    if changes := fingerprint(entrant.bot, [str(home.path)]).changes_since(entrant.content):
+        yield f"{name} has changed since {path} was played: {abridged(changes)}."

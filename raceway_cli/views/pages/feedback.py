@@ -1,0 +1,147 @@
+"""A private page for each entrant: their standing, their logs, and how to repeat their faults."""
+
+from base64 import b64encode
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from raceway_cli.bots.debug import bot_input
+from raceway_cli.engine.record import Fault, FaultKind
+from raceway_cli.players.builtin import BUILTINS
+from raceway_cli.players.transcript import SeatInGame
+from raceway_cli.results.privacy import seen_by
+from raceway_cli.results.reader import Results, open_results
+from raceway_cli.results.replay_file import encode_replay
+from raceway_cli.results.rows import Row, read_faults
+from raceway_cli.results.standings import Standings
+from raceway_cli.system.output_folder import file_names
+from raceway_cli.views import leaderboard_figures as figures
+from raceway_cli.views.faults import FAULT_EXPLANATIONS
+from raceway_cli.views.pages.document import render
+from raceway_cli.views.pages.leaderboard import ASSETS
+
+# Enough of stderr to tell where a traceback ends, without the logs before it.
+_LINES_COMPARED = 4
+
+
+@dataclass(frozen=True)
+class _Example:
+    """One fault, with the files that repeat it. `repeats` counts other games with the same."""
+
+    race: str
+    deal: int
+    fault: Fault
+    repeats: int
+    input: bytes
+    replay: bytes
+
+    @property
+    def unanswered(self) -> str:
+        """The greeting if the bot never started, and otherwise the last message."""
+        return self.input.decode().splitlines()[0 if self.fault.decision is None else -1]
+
+
+@dataclass
+class _FaultGroup:
+    """A bot's faults of one kind in one race. Those that end alike share an example."""
+
+    race: str
+    results: Results
+    kind: FaultKind
+    games: int = 0
+    left_out: int = 0
+    """The games whose faults are like none of the examples, for want of room."""
+    _firsts: dict[tuple[str, ...], tuple[Row, Fault]] = field(default_factory=dict)
+    _counts: Counter[tuple[str, ...]] = field(default_factory=Counter)
+
+    def add(self, row: Row, fault: Fault, most_examples: int) -> None:
+        self.games += 1
+        if fault.kind == "retired":  # the bot was not run, so there is nothing to repeat
+            return
+        text = fault.detail, *fault.stderr.splitlines()[-_LINES_COMPARED:]
+        if text in self._firsts or len(self._firsts) < most_examples:
+            self._firsts.setdefault(text, (row, fault))
+            self._counts[text] += 1
+        else:
+            self.left_out += 1
+
+    def examples(self) -> Iterator[_Example]:
+        results = self.results
+        for text, (row, fault) in self._firsts.items():
+            whole = row.record(results.setup, results.seeds)
+            record = seen_by(whole, whole.bots[fault.seat])
+            yield _Example(
+                self.race,
+                row.deal,
+                fault,
+                repeats=self._counts[text] - 1,
+                input=bot_input([SeatInGame(record, fault.seat)], results.header.limits.live()),
+                replay=encode_replay(record, results.origin(row.id)),
+            )
+
+
+def feedback_files(standings: Standings) -> dict[str, str]:
+    """Each entrant's file name, from their roster id if they have one. Built-in bots get none."""
+    contents = {
+        bot: content for source in standings.sources for bot, content in source.bots.items()
+    }
+    ranked = [row.bot for row in standings.leaderboard.standings]
+    entrants = [bot for bot in ranked if contents[bot] not in BUILTINS]
+    entrants += [entry.bot for entry in standings.unranked]
+    labels = {bot: standings.roster_ids.get(bot, bot) for bot in entrants}
+    # A bot that is not on the roster may have been named like someone's id.
+    ids = set(standings.roster_ids.values())
+    labels |= {
+        bot: f"{bot} (bot)" for bot in ids.intersection(entrants) - standings.roster_ids.keys()
+    }
+    names = file_names(labels.values())
+    return {bot: f"{names[label]}.html" for bot, label in labels.items()}
+
+
+def feedback_pages(standings: Standings, most_examples: int) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and content, with up to `most_examples` faults of each kind and race."""
+    rows = {row.bot: row for row in standings.leaderboard.standings}
+    unranked = {entry.bot: entry for entry in standings.unranked}
+    groups: dict[str, list[_FaultGroup]] = defaultdict(list)
+    with ExitStack() as stack:
+        for path, names in standings.public_names.items():
+            results = stack.enter_context(open_results(path))
+            for bot, group in _faults(standings.race_of(path), results, names, most_examples):
+                groups[bot].append(group)
+        for bot, file in feedback_files(standings).items():
+            rated_faults = sum(standings.faults.get(bot, {}).values())
+            page = render(
+                "feedback.html",
+                title=f"Feedback for {bot}",
+                assets=ASSETS,
+                contest=figures.title(standings),
+                bot=bot,
+                row=rows.get(bot),
+                unranked=unranked.get(bot),
+                standings=standings,
+                groups=groups[bot],
+                unrated=sum(group.games for group in groups[bot]) - rated_faults,
+                examples=[example for group in groups[bot] for example in group.examples()],
+                figures=figures,
+                explanations=FAULT_EXPLANATIONS,
+                data_url=_data_url,
+            )
+            yield file, page.encode()
+
+
+def _faults(
+    race: str, results: Results, names: Mapping[str, str], most_examples: int
+) -> list[tuple[str, _FaultGroup]]:
+    """The groups of faults in one results file, each with its bot's public name."""
+    groups: dict[tuple[str, FaultKind], _FaultGroup] = {}
+    for row in results.rows():
+        for fault in read_faults(row.faults):
+            bot = names[row.bots.split(",")[fault.seat]]
+            group = groups.setdefault((bot, fault.kind), _FaultGroup(race, results, fault.kind))
+            group.add(row, fault, most_examples)
+    return [(bot, group) for (bot, _), group in groups.items()]
+
+
+def _data_url(content: bytes) -> str:
+    return "data:application/octet-stream;base64," + b64encode(content).decode()

@@ -1,0 +1,1 @@
+"""A tournament or a season as static pages to publish."""

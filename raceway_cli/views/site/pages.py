@@ -1,0 +1,146 @@
+"""The files of a site: the standings, a page for each bot, and the chosen games."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import msgspec
+
+from raceway_cli.ratings.leaderboard import Meeting
+from raceway_cli.results.reader import open_results
+from raceway_cli.results.replay_file import encode_replay
+from raceway_cli.results.standings import Standings
+from raceway_cli.system.output_folder import file_names
+from raceway_cli.tournament.progress import Progress
+from raceway_cli.views import leaderboard_figures as figures
+from raceway_cli.views.faults import FAULT_EXPLANATIONS
+from raceway_cli.views.pages import head_to_head
+from raceway_cli.views.pages.document import render, shared_files
+from raceway_cli.views.pages.leaderboard import ASSETS, leaderboard_context, title_of
+from raceway_cli.views.pages.replay import replay_assets, replay_page
+from raceway_cli.views.site.choice import BotGames, choose_games
+from raceway_cli.views.site.contents import CONTENTS_FILE, ListedGame, SiteContents
+from raceway_cli.views.site.games import Game, RaceFile
+
+
+class Site:
+    """The site of some standings, with at most `games_a_bot` games chosen for each bot."""
+
+    def __init__(self, standings: Standings, games_a_bot: int) -> None:
+        self.games: dict[str, Game] = {}
+        """The games shown, by their files, once `files` has chosen them."""
+        self._standings = standings
+        self._games_a_bot = games_a_bot
+        self._title = title_of(standings)
+        self._rows = {row.bot: row for row in standings.leaderboard.standings}
+        self._unranked = {entry.bot: entry.reason for entry in standings.unranked}
+        names = file_names(self._rows.keys() | self._unranked.keys())
+        self.bot_files = {bot: f"{name}.html" for bot, name in names.items()}
+
+    def files(self, cache: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
+        """Each file's path and content. `cache` is where solutions are kept."""
+        with ExitStack() as stack:
+            races = []
+            for path, names in self._standings.public_names.items():
+                results = stack.enter_context(open_results(path))
+                name = self._standings.race_of(path)
+                races.append(RaceFile(name, results, names, self._rows, cache))
+            choices = {}
+            for bot, choice in choose_games(races, list(self._rows), self._games_a_bot):
+                choices[bot] = choice
+                self.games.update((game.file, game) for game in choice.chosen)
+                progress.update(len(self.games), None, "choosing those to show")
+            progress.finish()
+
+            for name, text in self._shared_files(races).items():
+                yield f"assets/{name}", text.encode()
+            for done, game in enumerate(self.games.values()):
+                progress.update(done, len(self.games), "writing their pages")
+                yield from self._game_files(game)
+            yield from self._bot_pages(choices)
+            yield CONTENTS_FILE, msgspec.json.encode(self._contents()) + b"\n"
+            yield "index.html", self._index(races).encode()
+
+    def _shared_files(self, races: Sequence[RaceFile]) -> dict[str, str]:
+        files = shared_files(ASSETS)
+        for race in races:
+            if not race.lacks:
+                files |= replay_assets(race.results.setup)
+        return files
+
+    def _game_files(self, game: Game) -> Iterator[tuple[str, bytes]]:
+        yield game.file, encode_replay(game.stored, game.race.results.origin(game.row.id))
+        if game.page and game.review:
+            links = [
+                (self._title, "../index.html"),
+                *((bot, f"../bots/{self.bot_files[bot]}") for bot in game.record.bots),
+                ("Replay file", f"../{game.file}"),
+            ]
+            page = replay_page(
+                game.record,
+                game.review,
+                show_seed=False,
+                private_seats=(),
+                links=links,
+                shared="../assets/",
+            )
+            yield game.page, page.encode()
+
+    def _bot_pages(self, choices: Mapping[str, BotGames]) -> Iterator[tuple[str, bytes]]:
+        standings = self._standings
+        games: dict[str, list[Game]] = defaultdict(list)
+        for game in sorted(self.games.values(), key=lambda game: (game.race.name, game.row.deal)):
+            for bot in game.record.bots:
+                games[bot].append(game)
+        meetings: dict[str, list[Meeting]] = defaultdict(list)
+        for meeting in standings.leaderboard.head_to_head:
+            meetings[meeting.bot].append(meeting)
+
+        for bot, file in self.bot_files.items():
+            page = render(
+                "bot.html",
+                title=f"{bot} · {self._title}",
+                assets=ASSETS,
+                shared="../assets/",
+                links=[(self._title, "../index.html")],
+                bot=bot,
+                row=self._rows.get(bot),
+                unranked=self._unranked.get(bot),
+                standings=standings,
+                faults=standings.faults.get(bot, {}),
+                games=games[bot],
+                choice=choices.get(bot),
+                meetings=meetings[bot],
+                rows=self._rows,
+                addresses=self.bot_files,
+                figures=figures,
+                record_of=head_to_head.record,
+                explanations=FAULT_EXPLANATIONS,
+            )
+            yield f"bots/{file}", page.encode()
+
+    def _contents(self) -> SiteContents:
+        return SiteContents(
+            commitments=self._standings.commitments,
+            games_rated=self._standings.leaderboard.games,
+            games=[
+                ListedGame(
+                    game.file, game.page, game.record.bots, game.race.results.header.commitment
+                )
+                for game in self.games.values()
+            ],
+        )
+
+    def _index(self, races: Sequence[RaceFile]) -> str:
+        return render(
+            "site.html",
+            title=self._title,
+            assets=ASSETS,
+            shared="assets/",
+            addresses={bot: f"bots/{file}" for bot, file in self.bot_files.items()},
+            games_shown=len(self.games),
+            games_a_bot=self._games_a_bot,
+            lacks=sorted({race.lacks for race in races if race.lacks}),
+            **leaderboard_context(self._standings, show_seed=False),
+        )

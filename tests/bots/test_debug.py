@@ -1,0 +1,71 @@
+import json
+import re
+
+from tests.user import bots, unruly
+
+
+def printed_command(stderr):
+    return re.search(r"(cd \S+ && )?raceway bot debug .*", stderr)[0]
+
+
+def test_a_fault_in_play_prints_the_command_that_reproduces_it(user):
+    done = user.run("play", unruly("raise", "--turn", 3), "greedy", "--seed", 1)
+    assert "stderr | ValueError: no idea what to do" in done.stdout
+    again = user.shell(printed_command(done.stderr))
+    assert again.returncode == 1
+    assert "ValueError: no idea what to do" in again.stderr
+    assert "(id 4)" in again.stderr
+
+
+def test_so_does_a_fault_in_a_tournament_with_args_and_env(user):
+    user.unruly_folder("contest/my bot")
+    entry = "{bot: my bot, name: ada, args: [only, move], env: {MODE: a b}}"
+    user.write("contest/cup.yaml", f"bots: [{entry}, greedy]\ndeals: 2")
+    command = printed_command(user.run("tournament", "contest/cup.yaml", "--out", "r.db").stderr)
+    assert "MODE=a b" in command
+    assert "`illegal` fault" in user.shell(command).stderr
+    game = re.search(r"--game (\S+)", command)[1]  # either worker may report first
+    assert printed_command(user.run("replay", "r.db", "--game", game).stderr) == command
+
+
+def test_the_input_is_exactly_what_the_bot_was_sent(user):
+    rules = ("--rules", "rolling-raceway", "--no-time-limit")
+    user.play("random", unruly("--log", "seen"), "greedy", "--replay", "game.json", *rules)
+    user.run("bot", "debug", unruly(), "game.json", "--input", "in.jsonl")
+    entries = map(json.loads, (user.folder / "seen").read_text().splitlines())
+    assert (user.folder / "in.jsonl").read_text() == "".join(e.get("line", "") for e in entries)
+
+
+def test_a_mended_bot_gets_past_the_fault(user):
+    user.run("tournament", *bots(unruly("raise"), "greedy"), "--deals", 1, "--out", "r.db")
+    done = user.run("bot", "debug", unruly(), "r.db", "--game", "1:greedy,unruly")
+    assert "in the record it faulted here" in done.stdout
+
+
+def test_play_shows_the_wire_and_stderr_on_request(user):
+    command = ("play", unruly("log", 3), "greedy", "--seed", 1)
+    assert user.run(*command).stderr == ""
+    shown = user.run(*command, "--wire", "--stderr").stderr
+    assert 'unruly > {"type":"hello"' in shown
+    assert 'unruly < {"id": 2, "move": 0}' in shown
+    assert "unruly ! xxx" in shown
+
+
+def test_each_answers_time_is_shown_against_the_clock(user):
+    user.play("greedy", "random", "--replay", "game.json")
+    slow = unruly("think", 0.3, "--turn", 2)
+    clock = ("--move-ms", 100, "--bank-ms", 100)
+    shown = user.run("bot", "debug", slow, "game.json", "--seat", 0, *clock).stdout
+    assert re.search(r"\(id 3\): .* of 200 ms: too slow\]", shown)
+    assert re.search(r"\(id 4\): .* of 100 ms", shown)  # the bank is spent
+
+
+def test_a_fault_that_needs_the_earlier_games_of_its_process(user):
+    tired = unruly("raise", "--turn", 15)
+    flags = ("--deals", 30, "--seed", 1, "--workers", 1, "--out", "r.db")
+    user.run("tournament", *bots(tired, "greedy"), *flags)
+    debug = ("bot", "debug", tired, "r.db", "--game", user.games("r.db", "--faults")[0]["id"])
+    assert "answered every message" in user.run(*debug).stdout
+    done = user.run(*debug, "--earlier", 50, status=1)
+    assert "(id 16)" in done.stderr
+    assert "no idea what to do" in done.stderr

@@ -1,0 +1,71 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.promises.observe import digest, run
+
+
+@pytest.mark.parametrize("name", ["cup", "sample", "killed"])
+def test_a_results_file_opens_whole_and_resumes(recorded, files, name):
+    expected = recorded("files")["results"][name]
+    assert digest(run(f"games {name}.db", files)) == expected["games"]
+    run(f"replay {name}.db --verify", files)
+    run(f"tournament {name}.yaml --out {name}.db --deals 9 --workers 1", files)
+    assert digest(run(f"games {name}.db", files)) == expected["9 deals"]
+
+
+def test_a_results_file_takes_on_format_2_when_a_bot_gets_fresh_dice(files):
+    def games():
+        lines = map(json.loads, run("games cup.db", files).splitlines())
+        return {line["id"]: line for line in lines}
+
+    before = games()
+    (files / "bot/notes.py").write_text("")
+    run("tournament cup.yaml --out cup.db --replay-changed --workers 1", files)
+    after = games()
+    assert after.keys() == before.keys()
+    for id, game in before.items():
+        assert after[id]["seed"] != game["seed"] if "bot" in game["bots"] else after[id] == game
+    with closing(sqlite3.connect(files / "cup.db")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+    assert "Verified 24 games" in run("verify cup.db --seed cup", files)
+
+
+def test_the_killed_run_has_its_log(release):
+    assert (release / "files/killed.db-wal").stat().st_size
+
+
+def test_stored_luck_survives_a_resumed_run(files):
+    def luck():
+        with closing(sqlite3.connect(files / "cup.db")) as db:
+            return db.execute(
+                "SELECT luck FROM games WHERE deal <= 2 ORDER BY deal, bots"
+            ).fetchall()
+
+    stored = luck()
+    assert len(stored) == 24
+    assert (None,) not in stored
+    run("tournament cup.yaml --out cup.db --deals 3 --workers 1", files)
+    assert luck() == stored
+
+
+@pytest.mark.parametrize("name", ["monza", "rolling-raceway"])
+def test_a_replay_opens_whole(recorded, files, name):
+    told = json.loads(run(f"replay {name}.json --json", files))
+    assert told.items() >= recorded("files")["replays"][name].items()
+    run(f"replay {name}.json --verify --save again.json", files)
+    old, new = (json.loads((files / f"{stem}.json").read_text()) for stem in (name, "again"))
+    assert new.items() >= old.items()
+
+
+def test_a_home_keeps_its_versions_and_takes_another(recorded, files):
+    listed = json.loads(run("bot list --json", files))["submitted"]
+    for old in recorded("files")["bots"]["submitted"]:
+        assert any(new.items() >= old.items() for new in listed), old
+    assert json.loads(run("play ada@1 ada@2 --json", files))["faults"] == []
+    (files / "bot/notes.py").write_text("")
+    run("submit bot --name ada --rules monza", files)
+    listed = json.loads(run("bot list --json", files))["submitted"]
+    assert [bot["version"] for bot in listed if bot["name"] == "ada"] == [1, 2, 3]
