@@ -1,7 +1,8 @@
 """Monza judged by a network, which is asked about every way in which the turn in hand may end.
 
 Each legal move is looked at. For dice that are yet to be rolled, the car is taken to drive as it
-would alone, or to a bump, which settles hundreds of rolls at once.
+would alone, or to a bump, which settles hundreds of rolls at once. Chances are by *place*: the
+seats, counted from the mover's.
 """
 
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ from raceway_cli.games.monza.position import (
     MonzaPosition,
 )
 from raceway_cli.games.monza.setup import MonzaSetup
+
+_TINY = 1e-12
 
 
 class Drives(NamedTuple):
@@ -77,7 +80,7 @@ class MonzaLookahead(Lookahead):
 
     def load(self, network: Network) -> None:
         self._ends.load(network)
-        self._last_turn: tuple[object, tuple[Floats, Floats]] | None = None
+        self._last_turn: tuple[object, Floats] | None = None
 
     def example(self, position: Any, rolled: bool) -> Example | None:
         if position.stage != TURN_DICE:
@@ -85,30 +88,25 @@ class MonzaLookahead(Lookahead):
         return self._ends.example(position, position.racing_from(position.turn)[-1])
 
     def win_chances(self, position: Any) -> list[float]:
-        by_roll, transfer = self._before_rerolling(position)
-        rest = 1 - by_roll @ self._states.rolls.chances
-        chances = -rest * transfer
-        chances[position.turn] = 1 - rest
-        return list(chances.tolist())
+        return _by_seat(position, self._before_rerolling(position) @ self._states.rolls.chances)
 
     def luck(self, position: Any, outcome: Any) -> list[float] | None:
         states, rolls, car = self._states, self._track.rolls, position.cars[position.turn]
         if position.stage == TURN_DICE:
-            by_roll, transfer = self._before_rerolling(position)
-            gain = by_roll[states.rolls.index[outcome]] - by_roll @ states.rolls.chances
+            by_roll = self._before_rerolling(position)
+            rolled, mean = states.rolls.index[outcome], by_roll @ states.rolls.chances
         elif position.stage == REROLL_DICE:
-            values, transfer = self._by_roll(position, car.rerolls + 1)
+            by_roll = self._by_roll(position, car.rerolls + 1)[1]
             possible, chances = states.rolls.keeping(rolls.dice_colors(position.kept))
             dice = rolls.dice_colors(position.kept + rolls.dice_of(outcome))
-            gain = values[1, states.rolls.index[dice]] - values[1, possible] @ chances
+            rolled, mean = states.rolls.index[dice], by_roll[:, possible] @ chances
         elif states.turbo:
             earned = states.of(car.space, car.tiles, position.used, turbo=True)
-            values, transfer = self._values(position, self._pace.after_turbo(earned), [car.rerolls])
-            turbo = states.turbo_rolls
-            gain = values[0, turbo.index[outcome]] - values[0] @ turbo.chances
+            by_roll = self._by_end(position, self._pace.after_turbo(earned), [car.rerolls])[0]
+            rolled, mean = states.turbo_rolls.index[outcome], by_roll @ states.turbo_rolls.chances
         else:
             return None
-        return list((gain * transfer).tolist())
+        return _by_seat(position, by_roll[:, rolled] - mean)
 
     def move_values(self, position: Any) -> list[float]:
         if position.stage == REROLL:
@@ -117,7 +115,7 @@ class MonzaLookahead(Lookahead):
             return self._bonus_values(position)
         reached, rerolls = self._reached(position), [position.cars[position.turn].rerolls]
         drives = self._list_drives(reached)
-        values = self._by_drive(drives, self._values(position, drives.ends, rerolls)[0])[0]
+        values = self._by_drive(drives, self._by_end(position, drives.ends, rerolls)[0, 0])
         plain = reached < self._first_turbo
         if self._track.bonus_move and plain.any():  # a bonus may move any car, so it is played out
             owns, field_of, fields = self._fields.after_each_move(position)
@@ -137,7 +135,7 @@ class MonzaLookahead(Lookahead):
 
     def _reroll_values(self, position: MonzaPosition) -> list[float]:
         rolls, dice = self._track.rolls, position.dice
-        kept, spent = self._by_roll(position, position.cars[position.turn].rerolls)[0]
+        kept, spent = self._by_roll(position, position.cars[position.turn].rerolls)[:, 0]
         sets = [self._sets.index[rolls.dice_colors(dice - p)] for p in rolls.rerolls(dice).picks]
         values = self._sets.means(spent)[sets]
         values[0] = kept[self._states.rolls.index[rolls.dice_colors(dice)]]
@@ -155,15 +153,20 @@ class MonzaLookahead(Lookahead):
         turns = self._pace.turns[[fields.own(after, position.seat) for after in steps]]
         return list((chances[:, position.seat - mover] - HASTE * turns).tolist())
 
-    def _before_rerolling(self, position: MonzaPosition) -> tuple[Floats, Floats]:
-        """The mover's chance after each roll that begins its turn, with the best use of a tile."""
-        values, transfer = self._by_roll(position, position.cars[position.turn].rerolls)
-        if len(values) == 1:
-            return values[0], transfer
-        return np.maximum(values[0], self._sets.highest(self._sets.means(values[1]))), transfer
+    def _before_rerolling(self, position: MonzaPosition) -> Floats:
+        """By place, the chance after each roll that begins a turn, with the best use of a tile."""
+        by_roll = self._by_roll(position, position.cars[position.turn].rerolls)
+        kept: Floats = by_roll[0]
+        if len(by_roll) == 1:
+            return kept
+        best = np.maximum(kept[0], self._sets.highest(self._sets.means(by_roll[1, 0])))
+        # The rivals pay for what a reroll gains as their chances stand.
+        chances: Floats = kept * ((1 - best) / np.maximum(1 - kept[0], _TINY))
+        chances[0] = best
+        return chances
 
-    def _by_roll(self, position: MonzaPosition, rerolls: int) -> tuple[Floats, Floats]:
-        """`_values` by roll, for a mover that keeps its extra-roll tiles, and that spends one."""
+    def _by_roll(self, position: MonzaPosition, rerolls: int) -> Floats:
+        """`_by_end` by roll, for a mover that keeps its extra-roll tiles, and that spends one."""
         seat, fields = position.turn, self._fields
         own = fields.own(position, seat)
         turn = seat, own, rerolls, fields.rivals(position, seat)
@@ -173,9 +176,7 @@ class MonzaLookahead(Lookahead):
             self._last_turn = key, self._judge_rolls(position, own, counts)
         return self._last_turn[1]
 
-    def _judge_rolls(
-        self, position: MonzaPosition, own: int, rerolls: Sequence[int]
-    ) -> tuple[Floats, Floats]:
+    def _judge_rolls(self, position: MonzaPosition, own: int, rerolls: Sequence[int]) -> Floats:
         drives = self._drives_from(own)
         bumps = [
             options
@@ -183,13 +184,15 @@ class MonzaLookahead(Lookahead):
             if position.can_be_bumped(victim) and (options := self._bumps.options(own, car.space))
         ]
         ends = np.concatenate([drives.ends, *(reached for reached, _ in bumps)])
-        values, transfer = self._values(position, ends, rerolls)
-        by_roll = self._by_drive(drives, values)
+        by_end = self._by_end(position, ends, rerolls)
+        by_roll = self._by_drive(drives, by_end)
         if bumps:
             paying = np.concatenate([paying for _, paying in bumps])
-            by_bump = values[:, len(drives.ends) :, None] * paying
-            np.maximum(by_roll, np.maximum.reduce(by_bump, axis=1), out=by_roll)
-        return by_roll, transfer
+            for chances, by_bump in zip(by_roll, by_end[:, :, len(drives.ends) :], strict=True):
+                worth = by_bump[0, :, None] * paying
+                better = np.flatnonzero(np.maximum.reduce(worth) > chances[0])
+                chances[:, better] = by_bump[:, worth[:, better].argmax(axis=0)]
+        return by_roll
 
     def _list_drives(self, reached: Ints) -> Drives:
         distinct, number = np.unique(reached, return_inverse=True)
@@ -201,25 +204,22 @@ class MonzaLookahead(Lookahead):
         return Drives(ends.astype(np.intp), number, end[: len(plain)], by_roll)
 
     def _by_drive(self, drives: Drives, by_end: Floats) -> Floats:
-        """The value of each drive, for each row of values of its ends."""
-        turbo = by_end.take(drives.turbo, axis=1) @ self._states.turbo_rolls.chances
-        distinct = np.concatenate([by_end.take(drives.plain, axis=1), turbo], axis=1)
-        return distinct.take(drives.distinct, axis=1)
+        """Values by drive, from values whose last axis is by end."""
+        turbo = by_end.take(drives.turbo, axis=-1) @ self._states.turbo_rolls.chances
+        distinct = np.concatenate([by_end.take(drives.plain, axis=-1), turbo], axis=-1)
+        return distinct.take(drives.distinct, axis=-1)
 
-    def _values(
-        self, position: MonzaPosition, ends: Ints, rerolls: Sequence[int]
-    ) -> tuple[Floats, Floats]:
-        """The mover's chance by count of `rerolls` and end, with any bump; and the *transfer*.
-
-        That is, by seat, what a gain of the mover's does: the rivals pay as their chances stand.
-        """
+    def _by_end(self, position: MonzaPosition, ends: Ints, rerolls: Sequence[int]) -> Floats:
+        """Chances by count of the mover's `rerolls`, place and end, with any bump."""
         seat, spots = position.turn, ends // self._states.hands
         fields, field_of = [self._fields.rivals(position, seat)], np.zeros(len(ends), np.intp)
         for victim, car in enumerate(position.cars):
             if position.can_be_bumped(victim) and (bumps := spots == car.space).any():
                 field_of[bumps] = len(fields)
                 fields.append(self._fields.rivals_after_bump(position, victim))
-        chances = self._ends.chances(position, ends, fields, field_of, rerolls)
-        rivals = (np.ones(len(ends)) @ chances[0] + 1e-9).tolist()[1:]
-        by_place = [1.0, *[-chance / sum(rivals) for chance in rivals]]
-        return chances[:, :, 0], np.array(by_place[-seat:] + by_place[:-seat])
+        return self._ends.chances(position, ends, fields, field_of, rerolls).swapaxes(1, 2)
+
+
+def _by_seat(position: MonzaPosition, by_place: Floats) -> list[float]:
+    values: list[float] = by_place.tolist()
+    return values[-position.turn :] + values[: -position.turn]
