@@ -95,14 +95,19 @@ def test_forfeits_do_not_bias_luck(setup, players):
 
 
 @pytest.mark.parametrize(
-    ("rules", "players", "saving"),
-    [("monza", 4, 6), ("rolling-raceway", 3, 8), ("monza-pro", 2, 3)],
+    ("rules", "players", "bot", "saving"),
+    [
+        ("monza", 4, "expert", 6),
+        ("monza", 4, "master", 25),  # only if a bump is charged to the car that is bumped
+        ("rolling-raceway", 3, "expert", 8),
+        ("monza-pro", 2, "expert", 3),
+    ],
 )
 @pytest.mark.slow
-def test_estimated_luck_explains_most_of_the_result(rules, players, saving):
+def test_estimated_luck_explains_most_of_the_result(rules, players, bot, saving):
     setup = load_rules(rules)
     meter = LuckMeter(setup, players, None)
-    records = [play(setup, ["expert"] * players, seed) for seed in range(80)]
+    records = [play(setup, [bot] * players, seed) for seed in range(80)]
     shares = [share for record in records for share in win_shares(record.outcome.ranks)]
     lucks = [luck for record in records for luck in meter.measure(record)]
     assert not meter.exact
