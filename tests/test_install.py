@@ -33,7 +33,8 @@ def clone(user):
 
 
 def succeed(user, command):
-    done = user.shell(command)
+    # Compiling takes minutes when other tests share the cores. This limit only ends a hang.
+    done = user.shell(command, patience=900)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

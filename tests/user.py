@@ -149,9 +149,9 @@ class User:
         assert f"raceway_cli{os.sep}" not in done.stderr, done.stderr  # a traceback of ours
         return done
 
-    def shell(self, command):
+    def shell(self, command, patience=240):
         options = {"cwd": self.folder, "env": self.env, "capture_output": True, "encoding": "utf-8"}
-        return subprocess.run(command, shell=True, timeout=240, **options)
+        return subprocess.run(command, shell=True, timeout=patience, **options)
 
     def json(self, *words, **options):
         return strict_json(self.run(*words, **options).stdout)
