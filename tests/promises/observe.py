@@ -29,6 +29,7 @@ SETUPS = {
     "chutes-and-ladders": (CHUTES, {}),
 }
 SEEDS = ("1", "2", "é")
+TRAINED = "--rules rolling-raceway --set laps=1"
 
 # These run among a release's stored files.
 JSON_COMMANDS = [
@@ -45,6 +46,9 @@ JSON_COMMANDS = [
     "analyze cup.db --json",
     "bot check ada --rules monza --json",
     "bot list --json",
+    "leaderboard season --format json --reveal",
+    "games cup.db --decisions --values",
+    "sweep --deals 2 --bot greedy --seed 1 --format json --workers 1",
 ]
 
 
@@ -58,6 +62,23 @@ def run(command, folder="."):
 
 def digest(value):
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
+
+
+def season(folder):
+    """A hash of each race's games, and the season's ratings with and without its secret race."""
+    found = {
+        race: digest(run(f"games season/race-{race}.db", folder)) for race in ("oval", "speedway")
+    }
+    for flags in ("--format json", "--format json --reveal"):
+        board = json.loads(run(f"leaderboard season {flags}", folder))
+        found[flags] = [[row["bot"], row["elo"]] for row in board["standings"]]
+        found[flags] += [[entry["bot"], None] for entry in board["unranked"]]
+    return found
+
+
+def trained_game(folder):
+    """A game that `master` can play only by the weights in the home."""
+    return json.loads(run(f"play master greedy {TRAINED} --seed 1 --json", folder))
 
 
 def flags(command):

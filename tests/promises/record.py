@@ -32,6 +32,16 @@ TOURNAMENTS = {
     ),
     "killed": "bots: [./bot, greedy]\ndeals: 8\nseed: killed\nlimits: {move_ms: 600000}\n",
 }
+SEASON = """\
+name: Season
+roster: roster.csv
+bots: [greedy]
+deals: 2
+seed: season
+races:
+  - {name: Oval, rules: monza}
+  - {name: Speedway, rules: rolling-raceway, weight: 2, secret: true}
+"""
 
 
 def write_bot(name, *arguments):
@@ -57,6 +67,19 @@ def kill_a_run():
     Path("pause").unlink()
 
 
+def write_season():
+    """A roster with a resubmission and a missing entry, and the site of its races."""
+    Path("season.yaml").write_text(SEASON)
+    rows = (f"{number},{name},entries/{name}*\n" for number, name in enumerate(["A", "B", "C"], 7))
+    Path("roster.csv").write_text("id,name,files\n" + "".join(rows))
+    Path("entries").mkdir()
+    shutil.copy(observe.HERE / "bot.py", "entries/A.py")
+    for arguments in ([], ["forfeit:4"]):
+        write_bot("entries/B", *arguments)
+        run("tournament season.yaml --out season --replay-changed")
+    run("site season --out site --games 1")
+
+
 def write_files():
     for name, text in TOURNAMENTS.items():
         Path(f"{name}.yaml").write_text(text)
@@ -70,6 +93,8 @@ def write_files():
     run("tournament sample.yaml --out sample.db")
     run("play ada greedy --seed 1 --replay monza.json")
     run("play ada quitter random --rules rolling-raceway --seed 1 --replay rolling-raceway.json")
+    write_season()
+    run(f"train {observe.TRAINED} --minutes 0.1 --seed 1")
     kill_a_run()
 
 
@@ -90,6 +115,10 @@ def read_files():
             "games": games,
             "9 deals": observe.digest(run(f"games {name}.db")),
         }
+    found["season"] = {"stored": observe.season(".")}
+    run("tournament season.yaml --out season --deals 3")
+    found["season"]["3 deals"] = observe.season(".")
+    found["master"] = observe.trained_game(".")
     return found
 
 

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.promises.observe import digest, run
+from tests.promises.observe import RELEASES, digest, run, season, trained_game
+from tests.user import need_sandbox
 
 
 @pytest.mark.parametrize("name", ["cup", "sample", "killed"])
@@ -69,3 +70,31 @@ def test_a_home_keeps_its_versions_and_takes_another(recorded, files):
     run("submit bot --name ada --rules monza", files)
     listed = json.loads(run("bot list --json", files))["submitted"]
     assert [bot["version"] for bot in listed if bot["name"] == "ada"] == [1, 2, 3]
+
+
+with_a_season = pytest.mark.parametrize(
+    "release", [path for path in RELEASES if (path / "files/season").exists()], ids=lambda p: p.name
+)
+
+
+@with_a_season
+def test_a_season_opens_whole_and_resumes(recorded, files):
+    expected = recorded("files")["season"]
+    assert season(files) == expected["stored"]
+    assert "Verified 24 games" in run("verify season --seed season", files)
+    assert "entries/C*" in run("marks season --reveal", files)
+    need_sandbox()
+    run("tournament season.yaml --out season --deals 3 --workers 1", files)
+    assert season(files) == expected["3 deals"]
+
+
+@with_a_season
+def test_a_site_is_verified_and_written_again(files):
+    assert "Verified" in run("verify site --seed season", files)
+    run("site season --out site --games 2", files)
+    assert "Verified" in run("verify site --seed season", files)
+
+
+@with_a_season
+def test_trained_weights_play_as_they_did(recorded, files):
+    assert trained_game(files).items() >= recorded("files")["master"].items()
