@@ -49,7 +49,7 @@ from raceway_cli.tournament.luck import luck_of_records, with_luck
 from raceway_cli.tournament.planning.file import MAX_DEALS, Entry, TournamentFile
 from raceway_cli.tournament.planning.plan import Plan, read_plan
 from raceway_cli.tournament.progress import WarningProgress
-from raceway_cli.views.leaderboard_figures import secret_note
+from raceway_cli.views.leaderboard_figures import SEAT_NOTES, secret_note
 
 __all__ = [
     "BadInput",
@@ -90,7 +90,7 @@ _NO_FUNCTIONS = (
 
 class _CompareArguments(Struct):
     max_deals: Annotated[int, Meta(ge=0, le=MAX_DEALS)]
-    max_faults: Annotated[int, Meta(ge=0)] | None = None
+    max_faults: Annotated[int, Meta(ge=0)] = 0
     players: Annotated[int, Meta(ge=1)] | None = None
     seed: Annotated[str, Meta(min_length=1)] | None = None
 
@@ -147,12 +147,8 @@ def run_tournament(
     """Play what the results file `out` lacks, and return its path. Arguments override `file`.
     What the command would warn of is told through `warnings`."""
     out = None if out is None else Path(out)
-    plan = read_plan(None if file is None else Path(file), Home(home), bots=_entries(bots), out=out)
-    if setup is not None and plan.races:
-        raise BadInput(f"{file} has `races`, so `setup` cannot say what is played")
-    if setup is not None:
-        seats = setup.usual_players if file is None else plan.players
-        plan = structs.replace(plan, setup=setup, players=seats)
+    file = None if file is None else Path(file)
+    plan = read_plan(file, Home(home), bots=_entries(bots), out=out, setup=setup)
     given = {"players": players, "deals": deals, "schedule": schedule, "seed": seed}
     given = {key: value for key, value in given.items() if value is not None}
     checked = convert(from_python(given, Origin("run_tournament")), TournamentFile)
@@ -263,6 +259,8 @@ def rate(
         standings = rate_games(map(_rated, items), fixed)
     for warning in standings.warnings:
         warnings.warn(warning, stacklevel=2)
+    if standings.leaderboard.seats == "confounded":
+        warnings.warn(SEAT_NOTES["confounded"], stacklevel=2)
     if standings.secret_races:
         warnings.warn(secret_note(standings), stacklevel=2)
     return standings.leaderboard

@@ -15,7 +15,7 @@ from raceway_cli.players.builtin import make_builtin
 from raceway_cli.players.referee import play_game
 from raceway_cli.ratings.leaderboard import Standing
 from raceway_cli.ratings.ledger import Ledger
-from raceway_cli.ratings.rate import rate
+from raceway_cli.ratings.rate import fit_ratings
 from raceway_cli.results.deals import deal_seed, seatings
 
 CANDIDATE = "candidate"
@@ -80,7 +80,7 @@ def standing(deals: Iterable[Deal], adjust_luck: bool = False) -> Standing:
     for deal in deals:
         for game in deal.games:
             ledger.add(deal.seed, game.bots, game.ranks, luck=game.luck)
-    standings = rate(ledger, adjust_luck=adjust_luck).standings
+    standings = fit_ratings(ledger, adjust_luck=adjust_luck).leaderboard.standings
     return next(row for row in standings if row.bot == CANDIDATE)
 
 

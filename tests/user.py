@@ -185,6 +185,18 @@ class User:
             return db.execute(f"SELECT {figure} FROM games").fetchone()[0]
         return 0
 
+    def files(self):
+        """The content of every file, and None for each folder, but for the home."""
+        paths = [path for path in self.folder.rglob("*") if ".raceway" not in path.parts]
+        return {path: path.read_bytes() if path.is_file() else None for path in paths}
+
+    def refused(self, *words, status=2, **options):
+        """Run a command that must fail and change nothing, and return its complaint."""
+        before = self.files()
+        complaint = self.run(*words, status=status, **options).stderr
+        assert self.files() == before
+        return complaint
+
     def processes(self, containing=""):
         """The ids of the live processes that this user's commands started."""
         found = []

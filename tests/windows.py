@@ -45,6 +45,7 @@ LEFT_OUT = {
     ],
     "they are about Linux or macOS": [
         "test_an_overloaded_machine_*",
+        "test_drafts_may_lie_on_another_file_system",
         "test_a_system_that_cannot_pin_*",
     ],
 }

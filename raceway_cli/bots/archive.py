@@ -20,7 +20,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, Literal, Self
+from typing import IO, Any, Literal
 
 from msgspec import Struct, structs
 
@@ -104,8 +104,9 @@ def unpack_file(path: Path, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with _explaining("tar"), tempfile.TemporaryFile(dir=folder.parent) as plain:
         _decompress(path, plain)
-        with tarfile.TarFile(fileobj=plain, tarinfo=_TarHeader, encoding="utf-8") as tar:
-            _write_entries(_with_usual_names(_tar_entries(tar, plain)), folder)
+        file = _TarFile(io.FileIO(plain.fileno(), closefd=False))
+        with file, tarfile.TarFile(fileobj=file, encoding="utf-8") as tar:
+            _write_entries(_with_usual_names(_tar_entries(tar, file)), folder)
 
 
 @contextmanager
@@ -162,24 +163,29 @@ def _decompress(path: Path, plain: IO[bytes]) -> None:
     plain.seek(0)
 
 
-class _TarHeader(tarfile.TarInfo):
-    """A tar header that refuses an outsize extension, which tarfile would parse in memory."""
+class _TarFile(io.BufferedReader):
+    """A plain tar file. It refuses outsize headers, which tarfile would parse in memory."""
 
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        header = super().frombuf(buf, encoding, errors)
-        if header.size < 0 or (not header.isfile() and header.size > _MAX_TAR_HEADER_BYTES):
-            raise tarfile.ReadError("a header is too long")
-        return header
+    room_for_headers: int | None = _MAX_ARCHIVE_BYTES - MAX_BYTES
+    """None once all the headers are read."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self.room_for_headers is not None:
+            if size is None or not 0 <= size <= min(_MAX_TAR_HEADER_BYTES, self.room_for_headers):
+                raise tarfile.ReadError("a header is too long")
+            self.room_for_headers -= size
+        return super().read(size)
 
 
-def _tar_entries(tar: tarfile.TarFile, plain: IO[bytes]) -> list[_Entry]:
+def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[_Entry]:
     members = list(islice(tar, MAX_FILES + 1))
     if len(members) > MAX_FILES:
         raise BadInput(f"its files are over a bot's limit of {MAX_FILES:,}")
+    plain.room_for_headers = None
     # tarfile takes a missing or damaged header for the end, which is truly a block of zeros.
     plain.seek(tar.offset)
-    if plain.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+    is_whole = plain.read(tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE)
+    if not is_whole or any(member.size < 0 for member in members):
         raise tarfile.ReadError("it is cut short or damaged")
     return [_tar_entry(tar, member) for member in members]
 

@@ -33,6 +33,7 @@ from raceway_cli.text import printable
 _PIP_INSTALL = (
     *("-P", "-m", "pip", "install", "--only-binary=:all:"),
     *("--quiet", "--no-input", "--disable-pip-version-check", "--progress-bar=off"),
+    *("--no-user", "--prefix=", f"--root={os.sep}"),  # the user's settings may say where to install
 )
 
 # pip skips an index that it cannot reach, and then says only that it found no such package. Its log
@@ -56,9 +57,10 @@ def environment_for(wanted: Requirements, home: Home, sandboxed: bool) -> Python
     folders = [*(os.path.dirname(path) for path in packages), sysconfig.get_path("purelib")]
     import_path = "\n".join([PACKAGES] if sandboxed else dict.fromkeys(folders))
     # The import path also keeps a sandboxed bot's environment apart from any other's.
-    key = repr((wanted.digest, import_path, sys.base_prefix, sys.version))
+    key = repr((wanted.digest, import_path, sys.base_prefix, sys.version, _PIP_INSTALL))
     folder = (home.environments / hashlib.sha256(key.encode()).hexdigest()[:32]).resolve()
     place = {"base": str(folder), "platbase": str(folder)}
+    scripts = sysconfig.get_path("scripts", "venv", place)
 
     def make() -> None:
         venv.create(folder, symlinks=os.name == "posix")
@@ -66,9 +68,10 @@ def environment_for(wanted: Requirements, home: Home, sandboxed: bool) -> Python
         (site_packages / "raceway.pth").write_text(import_path + "\n", encoding="locale")
         if wanted.names or wanted.wheels:
             _install(wanted, site_packages)
+            _move_commands(site_packages / "bin", Path(scripts))
 
     ensure_copy(folder, make)
-    return PythonEnvironment(str(folder), sysconfig.get_path("scripts", "venv", place), packages)
+    return PythonEnvironment(str(folder), scripts, packages)
 
 
 def _install(wanted: Requirements, site_packages: Path) -> None:
@@ -80,7 +83,8 @@ def _install(wanted: Requirements, site_packages: Path) -> None:
         places = f"--target={site_packages}", f"--log={log}"
         pip = (sys.executable, *_PIP_INSTALL, *places, *wanted.names, *wheels)
         try:
-            run_build(Program(pip, scratch), None, called="pip, installing its requirements,")
+            program = Program(pip, scratch, {"PIP_REQUIRE_VIRTUALENV": "0"})
+            run_build(program, None, called="pip, installing its requirements,")
         except BrokenBot as error:
             if cause := _machine_failure(log):
                 raise MachineError(
@@ -88,6 +92,15 @@ def _install(wanted: Requirements, site_packages: Path) -> None:
                     f"{error}"
                 ) from None
             raise
+
+
+def _move_commands(installed: Path, scripts: Path) -> None:
+    """Put the packages' commands on the PATH, to be run by the Python there and not by ours."""
+    our_python = re.compile(b'"?%s"?' % re.escape(os.fsencode(sys.executable)))
+    for command in installed.glob("*"):
+        if command.is_file() and not os.path.lexists(scripts / command.name):
+            command.write_bytes(our_python.sub(b"/usr/bin/env python", command.read_bytes(), 1))
+            command.rename(scripts / command.name)
 
 
 def _machine_failure(log: Path) -> str | None:

@@ -78,7 +78,7 @@ def with_distinct_names(bots: Iterable[Bot]) -> list[Bot]:
 
 
 def is_reserved(name: str) -> bool:
-    """Whether a name always means a built-in. `master` does only if nothing else has it."""
+    """Whether a name always means a built-in. `master` may be a user's own bot."""
     return name == HUMAN or (name in BUILTINS and name != MASTER)
 
 
@@ -90,7 +90,7 @@ def _find(text: str, home: Home, folder: Path) -> Bot:
     path = folder / os.path.expanduser(text)
     if text and os.path.exists(path):
         return bot_at(path, home)
-    if text == MASTER and not shutil.which(text):
+    if text == MASTER:
         return Bot(text, "builtin", text)
     return _command_line(text, home, folder)
 
@@ -160,12 +160,26 @@ def entry_at(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
         elif defaults and is_source(path.name) and path.suffix.lower() not in INTERPRETERS:
             folder, names = path.parent, [path.name]
         else:
-            return _bot_at(path, home, "")
+            return _by_itself(_bot_at(path, home, ""), home)
         try:
             found = locate(names, defaults)
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None
         return _located(folder, names, found, home, path_stem(path), defaults)
+
+
+def _by_itself(bot: Bot, home: Home) -> Bot:
+    """A script in a folder of its own, where it cannot import the entries that lay beside it."""
+    script = Path(bot.source)
+    if bot.kind != "file" or not script.is_file():
+        return bot
+    try:
+        zipped = pack({script.name: script})
+        copy = home.builds / f"{hashlib.sha256(zipped).hexdigest()[:16]}-script"
+        ensure_copy(copy, partial(unpack, zipped, copy))
+    except BadInput as error:
+        raise BadInput(f"{script}: {error}") from None
+    return structs.replace(bot, folder=str(copy.resolve()))
 
 
 def _in_archive(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from raceway_cli.bots.build import sources
 from raceway_cli.errors import BadInput
-from raceway_cli.system.files import writing
+from raceway_cli.system.files import folder_if_used, writing
 from raceway_cli.text import quoted, suggest
 
 LANGUAGES = ("python", "python-search", "javascript", "c", "cpp", "java", "rust", "go", "shell")
@@ -29,19 +29,17 @@ def write_starter(language: str, folder: Path) -> list[Path]:
     # The path to the schema holds only in the repository.
     lines = files[folder / "bot.yaml"].splitlines(keepends=True)
     files[folder / "bot.yaml"] = b"".join(line for line in lines if b"$schema" not in line)
-    with writing(folder):
-        _write_all_or_none(files, folder)
+    with writing(folder), folder_if_used(folder):
+        _write_all_or_none(files)
     return list(files)
 
 
-def _write_all_or_none(files: dict[Path, bytes], folder: Path) -> None:
-    new_folders = [path for path in (folder, *folder.parents) if not path.exists()]
+def _write_all_or_none(files: dict[Path, bytes]) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         for path, data in files.items():
             path.write_bytes(data)
     except BaseException:
-        for remove in [path.unlink for path in files] + [path.rmdir for path in new_folders]:
+        for path in files:
             with suppress(OSError):
-                remove()
+                path.unlink()
         raise

@@ -7,10 +7,11 @@ from typer import Argument, Option, Typer
 
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note, wants_color
+from raceway_cli.cli.saving import Target
 from raceway_cli.config.nodes import Node, Origin
 from raceway_cli.engine.lone_board import load_board
 from raceway_cli.engine.registry import builtin
-from raceway_cli.system.files import write_whole
+from raceway_cli.results.targets import PICTURE
 from raceway_cli.views.drawing.sheet import board_svg
 from raceway_cli.views.terminal.board import draw_board
 
@@ -43,7 +44,7 @@ def show(
     else:
         setup = load_board(Node(name, Origin("board show")))
     if svg:
-        write_whole(svg, board_svg(setup).encode())
+        Target(svg, PICTURE).write(board_svg(setup).encode())
         note(f"Wrote {svg}")
     else:
         width = shutil.get_terminal_size().columns

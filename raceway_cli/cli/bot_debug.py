@@ -12,6 +12,7 @@ from raceway_cli.bots.seating import program_of
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note
 from raceway_cli.cli.records import read_record
+from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import tap
 from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput, RacewayError
@@ -21,7 +22,7 @@ from raceway_cli.players.transcript import SeatInGame
 from raceway_cli.players.wire import Limits
 from raceway_cli.results.reader import Results, open_results
 from raceway_cli.results.rows import Row
-from raceway_cli.system.files import write_whole
+from raceway_cli.results.targets import BOT_INPUT
 from raceway_cli.text import counted, printable, quoted
 
 
@@ -80,7 +81,7 @@ def debug(
     clock = options.limits_from(None, move_ms, bank_ms, None, False, played_under)
     limits = Limits(None, None, None, memory_mb)
     if input_file:
-        write_whole(input_file, bot_input(games, limits))
+        Target(input_file, BOT_INPUT, path).write(bot_input(games, limits))
         note(f"Wrote {input_file}. Give it to the bot as its standard input, under a debugger.")
         return
 

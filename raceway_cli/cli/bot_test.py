@@ -41,7 +41,7 @@ def test(
 
     \b
     Example:
-      raceway games cup.db --decisions --values > positions.jsonl
+      raceway games cup.db --decisions --values --save positions.jsonl
       raceway bot test ./mybot positions.jsonl
     """
     home = Home(home_dir)

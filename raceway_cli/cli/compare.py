@@ -34,9 +34,9 @@ def compare(
         Option("--against", metavar="BOT", help="Both play this bot instead. Repeatable."),
     ] = None,
     max_faults: Annotated[
-        int | None,
-        Option("--max-faults", metavar="N", min=0, help="Fail if CANDIDATE forfeits more games."),
-    ] = None,
+        int,
+        Option("--max-faults", metavar="N", min=0, help="Forfeits to allow each bot, as losses."),
+    ] = 0,
     max_deals: Annotated[
         int, Option("--max-deals", metavar="N", min=0, max=MAX_DEALS, help="Give up after these.")
     ] = 100_000,
@@ -64,14 +64,14 @@ def compare(
 ) -> None:
     """Play until it is clear whether CANDIDATE is stronger than BASELINE.
 
-    Exits with 0 if it is, 3 if it is not, and 4 if --max-deals did not settle it. It exits
-    with 1 as soon as CANDIDATE has forfeited more games than --max-faults.
+    Exits with 0 if it is, 3 if it is not stronger by --elo1, and 4 if --max-deals did not settle
+    it. It exits with 1, and no verdict, as soon as any bot has forfeited a game.
 
     \b
     Examples:
       raceway compare ./mybot mybot@1
       raceway compare expert greedy --rules rolling-raceway --players 4
-      raceway compare ./mybot mybot@1 --against greedy --against expert --max-faults 0
+      raceway compare ./mybot mybot@1 --against greedy --against expert
     """
     hypotheses = Hypotheses(elo0, elo1, alpha, beta)
     setup, home = options.setup_from(rules, board, changes), Home(home_dir, weights)

@@ -7,9 +7,9 @@ from raceway_cli.bots.home import Home
 from raceway_cli.cli import leaderboard, options
 from raceway_cli.cli.output import note
 from raceway_cli.cli.site import ResultsOrSeason, require_results
-from raceway_cli.errors import BadInput
 from raceway_cli.ratings.anchor import Anchor
-from raceway_cli.system.output_folder import fill, was_filled_by
+from raceway_cli.results.targets import FEEDBACK, check_target
+from raceway_cli.system.output_folder import fill
 from raceway_cli.text import counted, printable
 
 
@@ -40,16 +40,14 @@ def feedback(
     from raceway_cli.views.pages.feedback import feedback_files, feedback_pages
 
     require_results(results)
-    for folder in (out.resolve(), *out.resolve().parents):
-        if was_filled_by("site", folder):
-            raise BadInput(f"--out: {folder} is a site to publish; choose a folder outside it")
+    check_target(out, FEEDBACK)
     home, fixed = Home(home_dir), None if anchor is None else Anchor.parse(anchor)
     standings = leaderboard.rate_files(
         results, home, workers, adjust_luck, fixed, exclude or (), combine, reveal
     )
     for warning in standings.warnings:
         note(warning)
-    fill("feedback", out, feedback_pages(standings, faults), private=True)
+    fill("feedback", out, feedback_pages(standings, faults), home.drafts, private=True)
     files = feedback_files(standings)
     for bot, file in files.items():
         print(f"{printable(str(out / file))}\t{printable(bot)}")

@@ -6,7 +6,9 @@ from raceway_cli.analysis.learning.weights import judging_weights
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
+from raceway_cli.cli.saving import Target
 from raceway_cli.results.reader import open_results
+from raceway_cli.results.targets import GAMES
 
 
 def games(
@@ -21,6 +23,7 @@ def games(
     values: Annotated[
         bool, Option("--values", help="Decisions with the value of each legal move.")
     ] = False,
+    save: options.Save = None,
     weights: options.Weights = None,
     home_dir: options.HomeDir = None,
 ) -> None:
@@ -29,9 +32,10 @@ def games(
     \b
     Examples:
       raceway games cup.db --bot mybot --faults
-      raceway games cup.db --decisions --values > positions.jsonl
+      raceway games cup.db --decisions --values --save positions.jsonl
     """
-    with open_results(path) as results:
+    home = Home(home_dir, weights)
+    with Target(save, GAMES, path).printing(), open_results(path) as results:
         setup, seeds = results.setup, results.seeds
         rows = (row for row in results.rows(bot) if row.faults or not faults)
         if not (decisions or values):
@@ -42,7 +46,7 @@ def games(
         from raceway_cli.analysis.choosing import best_evaluator
         from raceway_cli.analysis.decisions import decision_lines
 
-        cache, players = Home(home_dir).cache, results.header.players
+        cache, players = home.cache, results.header.players
         judging = judging_weights(setup, players, weights)
         evaluator = best_evaluator(setup, players, cache, judging) if values else None
         for row in rows:

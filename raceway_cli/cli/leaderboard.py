@@ -3,20 +3,23 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from msgspec import structs
 from typer import Argument, Option
 
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note
+from raceway_cli.cli.saving import Target
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.results.combining import read_ranking
 from raceway_cli.results.deals import GUESSABLE_COMMITMENT
 from raceway_cli.results.standings import Standings
+from raceway_cli.results.targets import LEADERBOARD
 from raceway_cli.system.files import STDIN
 from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.tournament.luck import with_luck
 from raceway_cli.views.leaderboard import Format, render
-from raceway_cli.views.leaderboard_figures import secret_note, vague_note
+from raceway_cli.views.leaderboard_figures import SEAT_NOTES, secret_note, vague_note
 from raceway_cli.views.progress import StderrProgress
 
 FormatOption = Annotated[
@@ -48,6 +51,7 @@ def leaderboard(
         ),
     ],
     format: FormatOption = "table",
+    save: options.Save = None,
     exclude: Exclude = None,
     combine: Combine = False,
     reveal: Reveal = False,
@@ -67,14 +71,21 @@ def leaderboard(
       raceway leaderboard cup.db --adjust-luck --head-to-head
       raceway leaderboard cup.db --anchor greedy=1000
       raceway leaderboard oval.db speedway.db --combine
-      raceway leaderboard cup.db --format html > cup.html
+      raceway leaderboard cup.db --format html --save cup.html
     """
     paths = [STDIN if str(path) == "-" else path for path in expand_wildcards(results)]
     fixed = None if anchor is None else Anchor.parse(anchor)
+    target = leaderboard_target(save, show_seed, *paths)
     standings = rate_files(
         paths, Home(home_dir, weights), workers, adjust_luck, fixed, exclude or (), combine, reveal
     )
-    print_standings(standings, format, head_to_head, times, show_seed)
+    with target.printing():
+        print_standings(standings, format, head_to_head, times, show_seed)
+
+
+def leaderboard_target(save: Path | None, show_seed: bool, *inputs: Path | None) -> Target:
+    with_seed = structs.replace(LEADERBOARD, name="a leaderboard with its seed", private=True)
+    return Target(save, with_seed if show_seed else LEADERBOARD, *inputs)
 
 
 def rate_files(
@@ -108,6 +119,8 @@ def print_standings(
         note(warning)
     if standings.leaderboard.vague_bots and format in ("csv", "json"):  # which hold no notes
         note(vague_note(standings.leaderboard))
+    if standings.leaderboard.seats == "confounded" and format in ("csv", "json"):
+        note(SEAT_NOTES["confounded"])
     if standings.secret_races and format in ("csv", "json"):
         note(secret_note(standings))
     if format in ("json", "html") and not show_seed:

@@ -2,11 +2,13 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Collection
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from raceway_cli.compiled import WHY_INTERPRETED
 from raceway_cli.errors import BadInput, RacewayError
@@ -40,6 +42,29 @@ COMMANDS = {
 }
 
 
+class _OnceOnly(TyperCommand):
+    """Refuses a flag that takes one value and is given twice, where the last would win unseen."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _refuse_repeats(self, ctx, args)
+        return super().parse_args(ctx, args)
+
+
+class _OnceOnlyGroup(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _refuse_repeats(self, ctx, args)
+        return super().parse_args(ctx, args)
+
+
+def _refuse_repeats(command: Any, ctx: Any, args: list[str]) -> None:
+    _, _, given = command.make_parser(ctx).parse_args(list(args))
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple and (not option.is_flag or option.secondary_opts):
+            flag = " or ".join([*option.opts, *option.secondary_opts])
+            if not ctx.resilient_parsing:  # as it is while the shell completes a word
+                raise BadInput(f"{flag} is given {times} times, but takes one value")
+
+
 def _show_version(asked: bool) -> None:
     if asked:
         engine = f"interpreted: {WHY_INTERPRETED}" if WHY_INTERPRETED else "compiled"
@@ -71,6 +96,7 @@ def _top(
 def make_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     """The app, in which only the `loaded` commands are more than a line of help."""
     app = typer.Typer(
+        cls=_OnceOnlyGroup,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         no_args_is_help=True,
@@ -80,9 +106,11 @@ def make_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     for name, summary in COMMANDS.items():
         command = getattr(import_module(f"{__package__}.{name}"), name) if name in loaded else None
         if isinstance(command, typer.Typer):
+            for subcommand in command.registered_commands:
+                subcommand.cls = _OnceOnly
             app.add_typer(command, name=name, help=summary, no_args_is_help=True)
         else:
-            app.command(name, short_help=summary)(command or (lambda: None))
+            app.command(name, cls=_OnceOnly, short_help=summary)(command or (lambda: None))
     return app
 
 
@@ -109,8 +137,7 @@ def main() -> None:
     except RacewayError as error:
         _fail(str(error), error.exit_code)
     except OSError as error:
-        # Python would try the failed write again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        console.discard_output(sys.stdout)
         if console.is_closed_pipe(error):
             sys.exit(1)
         _fail(": ".join(map(str, filter(None, [error.filename, error.strerror or error]))), 1)

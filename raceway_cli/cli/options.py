@@ -13,6 +13,7 @@ from raceway_cli.engine.registry import builtin
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
 from raceway_cli.players.wire import MAX_MEMORY_MB, MAX_MS, Limits
+from raceway_cli.text import fold, quoted
 
 
 def _not_empty(seed: str | None) -> str | None:
@@ -73,7 +74,11 @@ MemoryMb = Annotated[
     Option("--memory-mb", metavar="MB", min=1, max=MAX_MEMORY_MB, help="Limit a bot's memory."),
 ]
 Sandbox = Annotated[
-    bool, Option("--sandbox", help="Build and run bots without your files or the network.")
+    bool,
+    Option("--sandbox/--no-sandbox", help="Build and run bots without your files or the network."),
+]
+Save = Annotated[
+    Path | None, Option("--save", metavar="FILE", help="Write to this file, and not to stdout.")
 ]
 Workers = Annotated[
     int | None,
@@ -119,7 +124,11 @@ def flag(name: str, value: str | None) -> Node | None:
 
 
 def overrides(texts: list[str] | None) -> list[Override]:
-    return [parse_override(text) for text in texts or ()]
+    changes = [parse_override(text) for text in texts or ()]
+    keys = [fold(key) for key, _ in changes]
+    if twice := [key for key, _ in changes if keys.count(fold(key)) > 1]:
+        raise BadInput(f"{quoted(twice[0])} is set twice; give it one value")
+    return changes
 
 
 def setup_from(rules: str | None, board: str | None, changes: list[str] | None) -> Setup:

@@ -1,4 +1,5 @@
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.bots.seating import names_by_seat, ready, seat_bot
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note, print_json, wants_color
+from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import narrator, tap
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.engine.position import Position
@@ -21,7 +23,9 @@ from raceway_cli.players.builtin import make_builtin, usual_opponent
 from raceway_cli.players.external import running
 from raceway_cli.players.player import Player
 from raceway_cli.players.referee import play_game
-from raceway_cli.results.replay_file import write_replay
+from raceway_cli.results.replay_file import encode_replay
+from raceway_cli.results.targets import REPLAY
+from raceway_cli.system.console import outlasting_readers
 from raceway_cli.system.sandbox import GUESSABLE_SEED, require_sandbox
 from raceway_cli.views.story import Narrator
 
@@ -61,6 +65,7 @@ def play(
       raceway play human expert --rules rolling-raceway
       raceway play ./mybot greedy --seed 42 --replay game.json
     """
+    target = Target(replay, REPLAY)
     setup, home = options.setup_from(rules, board, changes), Home(home_dir)
     limits = options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit)
     bots = bots or [usual_opponent(setup), *["random"] * (setup.usual_players - 1)]
@@ -73,23 +78,26 @@ def play(
             note(GUESSABLE_SEED)
     seed = random_seed() if seed is None else seed
 
-    story = narrator(setup, names, watch and not as_json, delay)
-    players = [
-        _human(setup, names, home, story, as_json)
-        if is_human(bot)
-        else seat_bot(bot, setup, len(found), limits, home, sandbox, tap(bot.name, wire, stderr))
-        for bot in found
-    ]
-    with running(players):
-        ready(players, names)
-        if as_json:
-            record = play_game(setup, players, names, seed)
-            print_json(record.summary())
-        else:
-            story.begin(seed)
-            record = play_game(setup, players, names, seed, story.watch, story.listen)
-            story.end(record)
-    _keep(record, found, replay, home, debug_flags(sandbox, limits, home))
+    with outlasting_readers() if replay else nullcontext():
+        story = narrator(setup, names, watch and not as_json, delay)
+        players = [
+            _human(setup, names, home, story, as_json)
+            if is_human(bot)
+            else seat_bot(
+                bot, setup, len(found), limits, home, sandbox, tap(bot.name, wire, stderr)
+            )
+            for bot in found
+        ]
+        with running(players):
+            ready(players, names)
+            if as_json:
+                record = play_game(setup, players, names, seed)
+                print_json(record.summary())
+            else:
+                story.begin(seed)
+                record = play_game(setup, players, names, seed, story.watch, story.listen)
+                story.end(record)
+        _keep(record, found, target, home, debug_flags(sandbox, limits, home))
 
 
 def _find_all(texts: list[str], home: Home) -> list[Bot]:
@@ -124,12 +132,12 @@ def _human(
     )
 
 
-def _keep(record: Record, bots: list[Bot], path: Path | None, home: Home, flags: list[str]) -> None:
+def _keep(record: Record, bots: list[Bot], target: Target, home: Home, flags: list[str]) -> None:
     """Save the game if asked to, or if there is a fault to reproduce."""
-    if path is None and record.faults:
-        path = home.replays / f"fault-{random_seed()[:8]}.json"
-    if path is not None:
-        write_replay(record, path)
+    if not target and record.faults:
+        target = Target(home.replays / f"fault-{random_seed()[:8]}.json", REPLAY)
+    if target.path:
+        target.write(encode_replay(record))
         for fault in record.faults:
-            command = debug_command(bots[fault.seat], path, fault.seat, None, flags)
+            command = debug_command(bots[fault.seat], target.path, fault.seat, None, flags)
             note(f"To reproduce the fault of {record.bots[fault.seat]}:\n  {command}")

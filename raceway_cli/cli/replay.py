@@ -8,14 +8,16 @@ from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note, print_json
 from raceway_cli.cli.records import read_record, with_public_names
+from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import narrator
 from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput, BadRecord, RacewayError
+from raceway_cli.results.fairness import verify_games
 from raceway_cli.results.fault_report import reproductions
 from raceway_cli.results.privacy import seen_by
 from raceway_cli.results.reader import is_database, open_results
-from raceway_cli.results.replay_file import write_replay
-from raceway_cli.system.files import write_whole
+from raceway_cli.results.replay_file import encode_replay
+from raceway_cli.results.targets import PAGE, REPLAY
 from raceway_cli.text import counted, quoted, suggest
 from raceway_cli.views.story import retell
 
@@ -32,7 +34,7 @@ def replay(
     ] = None,
     author: Annotated[
         str | None,
-        Option("--for", metavar="BOT", help="Leave out the stderr and `info` of all other bots."),
+        Option("--for", metavar="BOT", help="Show the stderr and `info` of this bot alone."),
     ] = None,
     as_json: options.Json = False,
     watch: options.Watch = False,
@@ -50,6 +52,8 @@ def replay(
       raceway replay cup.db --game 17:ada,greedy --verify
       raceway replay cup.db --game 17:ada,bob --for ada --html ada.html
     """
+    home = Home(home_dir, weights)
+    page, copy = Target(html, PAGE, path, save), Target(save, REPLAY, path)
     try:
         if verify and game is None and is_database(path):
             return _verify_all(path)
@@ -57,25 +61,30 @@ def replay(
     except BadRecord as error:
         raise (RacewayError if verify else BadRecord)(str(error)) from None
 
-    origin = None
+    origin, is_contest = None, False
     if game:
         with open_results(path) as results:
             origin = results.origin(game)
             author = None if author is None else results.find_bot(author)
+            is_contest = bool(results.header.places or results.header.people)
     if author is not None:
         record = _for_author(record, author)
+    elif is_contest and (html or save) and (record.info or record.faults):
+        record = seen_by(record, None)
+        note("What the entries wrote is left out; --for BOT keeps that of one.")
     shown = with_public_names(record, path)
     if html:
-        _write_page(shown, html, Home(home_dir, weights))
+        page.write(_page_of(shown, home).encode())
+        note(f"Wrote {html}")
     if save:
-        write_replay(record, save, origin)
+        copy.write(encode_replay(record, origin))
     if as_json:
         print_json(record.summary())
     elif not html and not save:
         retell(shown, narrator(shown.setup, shown.bots, watch, delay))
     if game and record.faults:
         with open_results(path) as results:
-            for command in reproductions(results, game, record.faults, Home(home_dir, weights)):
+            for command in reproductions(results, game, record.faults, home):
                 note(f"To reproduce the fault:\n  {command}")
     if verify:
         (note if as_json else print)("Verified: the moves are legal, and lead to the result.")
@@ -88,23 +97,18 @@ def _for_author(record: Record, bot: str) -> Record:
     return seen_by(record, bot)
 
 
-def _write_page(record: Record, path: Path, home: Home) -> None:
+def _page_of(record: Record, home: Home) -> str:
     from raceway_cli.analysis.review import Reviewer
     from raceway_cli.views.pages.replay import replay_page
 
     weights = judging_weights(record.setup, len(record.bots), home.named_weights)
     review = Reviewer(record.setup, len(record.bots), home.cache, weights).review(record)
-    write_whole(path, replay_page(record, review).encode())
-    note(f"Wrote {path}")
+    return replay_page(record, review)
 
 
 def _verify_all(path: Path) -> None:
-    games = 0
     with open_results(path) as results:
-        for row in results.rows():
-            try:
-                row.record(results.setup, results.seeds).verify()
-            except BadRecord as error:
-                raise BadRecord(f"game {row.id} does not hold: {error}") from None
-            games += 1
+        games = verify_games(results)
+    if not games:
+        raise RacewayError(f"{path} holds no games, so there is nothing to verify")
     print(f"Verified: in {counted(games, 'game')} the moves are legal, and lead to the result.")

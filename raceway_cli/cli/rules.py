@@ -1,3 +1,5 @@
+import re
+from pathlib import Path
 from typing import Annotated
 
 import yaml
@@ -5,12 +7,16 @@ from typer import Argument, Typer
 
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note
+from raceway_cli.cli.saving import Target
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.registry import added_games, builtin
 from raceway_cli.errors import BadInput
+from raceway_cli.results.targets import Output
 from raceway_cli.text import match
 
-rules = Typer(rich_markup_mode=None, epilog="Example: raceway rules show monza > my-rules.yaml")
+rules = Typer(
+    rich_markup_mode=None, epilog="Example: raceway rules show monza --save my-rules.yaml"
+)
 
 
 @rules.command("list")
@@ -49,6 +55,7 @@ def show(
         ),
     ],
     changes: options.Set = None,
+    save: options.Save = None,
 ) -> None:
     """Print rules or a board as YAML to copy.
 
@@ -56,15 +63,20 @@ def show(
 
     \b
     Examples:
-      raceway rules show monza-pro > my-rules.yaml
-      raceway rules show oval > my-track.yaml
+      raceway rules show monza-pro --save my-rules.yaml
+      raceway rules show oval --save my-track.yaml
     """
     files = builtin("rules") | builtin("boards")
+    originals = {known: path.read_text("utf-8") for known, path in files.items()}
     if (known := match(name, files)) and not changes:
-        print(files[known].read_text("utf-8"), end="")
-        return
-    resolved = options.setup_from(name, None, changes).as_files()["rules"]
-    print(
-        yaml.safe_dump(resolved, sort_keys=False, default_flow_style=None, allow_unicode=True),
-        end="",
-    )
+        text = originals[known]
+    else:
+        resolved = options.setup_from(name, None, changes).as_files()["rules"]
+        text = yaml.safe_dump(
+            resolved, sort_keys=False, default_flow_style=None, allow_unicode=True
+        )
+    # A copy is made to be edited, and is its user's own from then on.
+    unedited = "|".join(re.escape(each) + r"\Z" for each in (text, *originals.values()))
+    kind = Output("an unedited copy of rules or a board", unedited)
+    with Target(save, kind, None if known else Path(name)).printing():
+        print(text, end="")

@@ -10,7 +10,8 @@ from raceway_cli.cli.output import note
 from raceway_cli.errors import BadInput
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.results.reader import is_database
-from raceway_cli.system.output_folder import fill, was_filled_by
+from raceway_cli.results.targets import SITE, check_target
+from raceway_cli.system.output_folder import fill
 from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.text import counted
 from raceway_cli.views.progress import StderrProgress
@@ -50,8 +51,8 @@ def site(
     from raceway_cli.views.site.pages import Site
 
     require_results(results)
-    _refuse_private_folder(out, results)
     home, fixed = Home(home_dir), None if anchor is None else Anchor.parse(anchor)
+    check_target(out, SITE, [*results, home.path])
     standings = leaderboard.rate_files(
         results, home, workers, adjust_luck, fixed, exclude or (), combine, reveal
     )
@@ -60,7 +61,7 @@ def site(
     leaderboard.warn_of_guessable_seed(standings)
     pages = Site(standings, games)
     with StderrProgress() as progress:
-        size = fill("site", out, pages.files(home.cache, progress))
+        size = fill("site", out, pages.files(home.cache, progress), home.drafts)
     note(
         f"Wrote {out / 'index.html'}, with {counted(len(pages.bot_files), 'bot')} and "
         f"{len(pages.games):,} of {counted(standings.leaderboard.games, 'game')}, "
@@ -72,12 +73,3 @@ def require_results(paths: Sequence[Path]) -> None:
     for path in paths:
         if not path.is_dir() and not is_database(path):
             raise BadInput(f"{path}: not a results file; `raceway tournament --out` writes those")
-
-
-def _refuse_private_folder(out: Path, results: Sequence[Path]) -> None:
-    """Whatever lies in the site's folder is published with it."""
-    for path in results:
-        if path.resolve().is_relative_to(out.resolve()):
-            raise BadInput(f"--out: {out} holds {path}, which has the seed; choose another folder")
-    if was_filled_by("feedback", out) or any(was_filled_by("feedback", f) for f in out.glob("*")):
-        raise BadInput(f"--out: {out} holds private feedback; choose another folder")

@@ -7,8 +7,10 @@ from typer import Option
 
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
+from raceway_cli.cli.saving import Target
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput
+from raceway_cli.results.targets import SWEEP
 from raceway_cli.system.machine import usable_cores
 from raceway_cli.text import fold, quoted
 from raceway_cli.tournament.experiments.sweep import MAX_DEALS, Variant
@@ -39,6 +41,7 @@ def sweep(
     format: Annotated[
         Format, Option("--format", case_sensitive=False, help="html has plots.")
     ] = "table",
+    save: options.Save = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     home_dir: options.HomeDir = None,
@@ -51,8 +54,9 @@ def sweep(
     Examples:
       raceway sweep --vary board=oval,my-track.yaml
       raceway sweep --rules rolling-raceway --vary laps=2,4 --vary players=2,4
-      raceway sweep --rules rolling-raceway --vary "again_on=[],[12]" --format html > sweep.html
+      raceway sweep --rules rolling-raceway --vary "again_on=[],[12]" --format html --save a.html
     """
+    target = Target(save, SWEEP)
     variants = [
         _variant(values, rules, board, changes or [], players)
         for values in _combinations(vary or [])
@@ -67,7 +71,8 @@ def sweep(
             cache=Home(home_dir).cache,
             progress=progress,
         )
-    print(render(report, format, changes or []))
+    with target.printing():
+        print(render(report, format, changes or []))
 
 
 def _combinations(texts: Sequence[str]) -> Iterator[dict[str, str]]:

@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from raceway_cli.analysis.learning.weights import read_weights
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.leaderboard import (
@@ -13,6 +14,7 @@ from raceway_cli.cli.leaderboard import (
     Reveal,
     ShowSeed,
     Times,
+    leaderboard_target,
     print_standings,
     rate_files,
 )
@@ -20,7 +22,8 @@ from raceway_cli.cli.output import note
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.results.deals import ScheduleName
 from raceway_cli.tournament.planning.file import MAX_DEALS
-from raceway_cli.tournament.planning.plan import read_plan
+from raceway_cli.tournament.planning.naming import read_earlier
+from raceway_cli.tournament.planning.plan import Plan, read_plan
 from raceway_cli.tournament.runner import RunOptions, run_tournament
 from raceway_cli.views.progress import StderrProgress
 
@@ -54,6 +57,7 @@ def tournament(
     changes: options.Set = None,
     seed: options.Seed = None,
     format: FormatOption = "table",
+    save: options.Save = None,
     anchor: AnchorOption = None,
     adjust_luck: AdjustLuck = False,
     reveal: Reveal = False,
@@ -65,7 +69,13 @@ def tournament(
     bank_ms: options.BankMs = None,
     no_time_limit: options.NoTimeLimit = False,
     memory_mb: options.MemoryMb = None,
-    sandbox: options.Sandbox = False,
+    sandbox: Annotated[
+        bool | None,
+        Option(
+            "--sandbox/--no-sandbox",
+            help="For every bot. Default: only the entries of a roster or a glob are sandboxed.",
+        ),
+    ] = None,
     workers: options.Workers = None,
     pin: Annotated[
         bool, Option("--pin", help="Keep each worker and its bots on one core. Not on macOS.")
@@ -81,10 +91,11 @@ def tournament(
     \b
     Examples:
       raceway tournament --bot ./mybot --bot greedy --bot expert --deals 500
-      raceway tournament cup.yaml --sandbox --out cup.db
+      raceway tournament cup.yaml --out cup.db
       raceway tournament season.yaml --out season --replay-changed
     """
     home = Home(home_dir, weights)
+    target = leaderboard_target(save, show_seed, file, out)
     plan = read_plan(
         file,
         home,
@@ -102,11 +113,10 @@ def tournament(
         schedule=schedule,
         seed=seed,
         limits=limits,
-        sandbox=sandbox or None,
+        sandbox=sandbox,
     )
     fixed = None if anchor is None else Anchor.parse(anchor)
-    if fixed and not (out and out.exists()):  # a results file may hold bots that have left
-        fixed.index_in([p.name if (p := plan.people.get(b.name)) else b.name for b in plan.bots])
+    _check_rating_flags(plan, out, fixed, weights if adjust_luck else None)
     with StderrProgress() as progress:
         run_options = RunOptions(home, out, workers, cluster, redo or (), redo_changed, pin)
         path = run_tournament(plan, run_options, progress)
@@ -114,4 +124,19 @@ def tournament(
         note(f"Every race is secret; `raceway leaderboard {path} --reveal` rates them.")
         return
     standings = rate_files([path], home, workers, adjust_luck, fixed, reveal=reveal)
-    print_standings(standings, format, head_to_head, times, show_seed)
+    with target.printing():
+        print_standings(standings, format, head_to_head, times, show_seed)
+
+
+def _check_rating_flags(
+    plan: Plan, out: Path | None, anchor: Anchor | None, weights: Path | None
+) -> None:
+    """Refuse before the games what the leaderboard would refuse after them."""
+    if anchor:
+        earlier = read_earlier(out)
+        people = earlier.people | plan.people
+        rated = {bot.name for bot in plan.bots} | (earlier.rated - plan.withdrawn)
+        anchor.index_in(sorted(people[bot].name if bot in people else bot for bot in rated))
+    if weights:
+        for race in map(plan.of_race, plan.races) if plan.races else [plan]:
+            read_weights(weights, race.setup, race.players)

@@ -13,7 +13,8 @@ from raceway_cli.config.nodes import Node, Origin
 from raceway_cli.config.parse import read_yaml
 from raceway_cli.engine.loading import is_board, load
 from raceway_cli.engine.lone_board import load_board
-from raceway_cli.errors import BadInput, BrokenBot
+from raceway_cli.errors import BadInput, BrokenBot, MachineError
+from raceway_cli.system.sandbox import require_sandbox
 from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.text import counted, printable
 from raceway_cli.tournament.planning.plan import read_plan
@@ -77,6 +78,11 @@ def _check(path: Path, rules: str | None, home: Home, warnings: list[str]) -> st
         warnings += [f"would leave out {plan.shown(b)}: {why}" for b, why in plan.left_out.items()]
         if plan.bots:  # they may be left to --bot
             plan.check()
+        if plan.sandboxed:
+            try:
+                require_sandbox()
+            except MachineError as error:
+                warnings.append(str(error))
         names = ", ".join(plan.shown(bot.name) for bot in plan.bots)
         flaws = [f"the race {r.name}: {flaw}" for r in plan.races for flaw in r.setup.flaws()]
         warnings += [*plan.warnings, *(flaws if plan.races else plan.setup.flaws())]

@@ -43,8 +43,9 @@ def verify(
 def _report(path: Path, seed: str) -> str:
     if is_site(path):
         return verify_site(path, seed)
-    games = counted(_count_verified(path, seed), "game")
-    return f"Verified {games}: the dice are this seed's, and lead to the results."
+    if not (games := _count_verified(path, seed)):
+        raise RacewayError(f"{path} holds no games, so there is nothing to verify")
+    return f"Verified {counted(games, 'game')}: the dice are this seed's, and lead to the results."
 
 
 def _count_verified(path: Path, seed: str) -> int:

@@ -5,6 +5,7 @@ from itertools import islice
 from math import isclose
 from operator import methodcaller
 from random import Random
+from typing import Any
 
 import msgspec
 
@@ -33,6 +34,9 @@ def _check_one_game(position: Position, rng: Random, forfeits: bool) -> None:
     for _ in range(_MOST_STEPS):
         before, twin = _shown(position), position.copy()
         _expect(_shown(twin) == before, "a copy differs from its original", position)
+        ours, theirs = _changeable_parts(position), _changeable_parts(twin)
+        is_apart = ours.keys().isdisjoint(theirs)
+        _expect(is_apart, "a copy shares a part that can change with its original", position)
         _expect(_shown(pickle.loads(pickle.dumps(position))) == before, "pickle alters", position)
         if position.outcome:
             return
@@ -77,6 +81,23 @@ def _check_dice(position: Position, keys: set[tuple[int, ...]]) -> None:
         key = tuple(position.keyed_roll(str(seed)) for seed in range(48))
         _expect(key not in keys, "two rolls of a seat in one round have one purpose", position)
         keys.add(key)
+
+
+def _changeable_parts(position: Position) -> dict[int, object]:
+    """The lists, mappings and Structs that can be changed in its state and legal moves, by id."""
+    parts: dict[int, object] = {}
+    waiting: list[Any] = [position.state, position.legal]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, msgspec.Struct):
+            waiting += msgspec.structs.astuple(part)
+            if not part.__struct_config__.frozen:
+                parts[id(part)] = part
+        elif isinstance(part, list | tuple | dict):
+            waiting += part.values() if isinstance(part, dict) else part
+            if not isinstance(part, tuple):
+                parts[id(part)] = part
+    return parts
 
 
 def _shown(position: Position) -> tuple[object, ...]:

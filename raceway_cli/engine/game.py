@@ -53,7 +53,3 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         # It serves `copy` and `deepcopy` as well as `pickle`.
         return Game, (self.position, self.seed)
-
-    @classmethod
-    def __class_getitem__(cls, state_type: object) -> Any:
-        return cls

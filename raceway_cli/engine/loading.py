@@ -64,9 +64,15 @@ def parse_override(text: str) -> Override:
     return key.strip(), parse_yaml(value, origin)
 
 
-def load(rules: Node, board: Node | None = None, overrides: Iterable[Override] = ()) -> Setup:
-    """The set-up of a rule set or file, with its board replaced and options overridden."""
-    merged = _read_rules(rules, ())
+def load(
+    rules: Node | Setup, board: Node | None = None, overrides: Iterable[Override] = ()
+) -> Setup:
+    """A rule set, a rules file or a set-up, with its board replaced and options overridden."""
+    if isinstance(rules, Setup):
+        merged, own_board = _as_nodes(rules.as_files(), rules.title)
+    else:
+        merged, own_board = _read_rules(rules, ()), None
+    board_before = merged.get("board")
     for key, value in overrides:
         if key.count(".") > MAX_DEPTH:
             raise value.error(f"the key is nested deeper than the limit of {MAX_DEPTH} levels")
@@ -79,6 +85,8 @@ def load(rules: Node, board: Node | None = None, overrides: Iterable[Override] =
         if named is not None:
             raise named.error(f"{game.game} has no board")
         return game.read(merged, Node({}, merged.origin))
+    if own_board and named is board_before:
+        return game.read(merged, own_board)
     if named is None:
         raise merged.error("the key 'board' is missing; name a built-in board or a file")
     path = find("boards", named)
@@ -107,8 +115,12 @@ def load_rules(
 
 def restore(files: Mapping[str, Any], source: str = "the set-up") -> Setup:
     """The set-up that `Setup.as_files` wrote. It is checked again, since anyone can edit it."""
-    rules, board = (from_python(files[key], Origin(source)) for key in ("rules", "board"))
+    rules, board = _as_nodes(files, source)
     return _game(rules).read(rules, board)
+
+
+def _as_nodes(files: Mapping[str, Any], source: str) -> tuple[Node, Node]:
+    return from_python(files["rules"], Origin(source)), from_python(files["board"], Origin(source))
 
 
 def board_game(board: Node, default: str = DEFAULT_RULES) -> str:

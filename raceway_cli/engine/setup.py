@@ -122,6 +122,8 @@ class Setup(ABC):
             state = msgspec.convert(read.state, self.state_type)
         except (TypeError, msgspec.ValidationError) as error:
             raise _impossible(str(error)) from None
+        except RecursionError:
+            raise _impossible("the state is nested too deeply") from None
         if read.decision not in self.move_types:
             hint = suggest(read.decision, self.move_types)
             raise _impossible(f"{self.game} has no decision {quoted(read.decision)}; {hint}")

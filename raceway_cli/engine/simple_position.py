@@ -2,14 +2,17 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from copy import copy, deepcopy
-from typing import Any
+from typing import Any, Final
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from raceway_cli.engine.decision import Decision
 from raceway_cli.engine.dice import MAX_OUTCOMES, dice_number, distinct_rolls, faces, number_showing
 from raceway_cli.engine.events import Chose, Rolled, TurnBegan
 from raceway_cli.engine.position import Position
+
+_PLAIN: Final = (int, bool, str, type(None))
 
 
 class SimplePosition(Position):
@@ -99,7 +102,9 @@ class SimplePosition(Position):
 
     def duplicate(self) -> "SimplePosition":
         other = SimplePosition(self.setup, self.players, _copied(self._own))
-        other._due = self._due
+        other._due = due = self._due
+        if isinstance(due, Decision):
+            other._due = Decision(due.seat, due.kind, other._own, _copied(list(due.legal)))
         return other
 
     def new_state(self) -> Any:
@@ -121,12 +126,15 @@ class SimplePosition(Position):
 def _copied(value: Any) -> Any:
     """What `deepcopy` gives, but several times sooner for what states are mostly made of."""
     kind = type(value)
-    if kind is int or kind is bool or kind is str or value is None:
+    if kind in _PLAIN:
         return value
     if kind is list:
         return [_copied(item) for item in value]
-    if not isinstance(value, Struct) or value.__struct_config__.frozen:
+    if not isinstance(value, Struct):
         return deepcopy(value)
+    if value.__struct_config__.frozen:
+        is_plain = all(type(item) in _PLAIN for item in astuple(value))
+        return value if is_plain else deepcopy(value)
     other = copy(value)
     for field in value.__struct_fields__:
         setattr(other, field, _copied(getattr(value, field)))

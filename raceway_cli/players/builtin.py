@@ -27,7 +27,6 @@ BUILTINS = {
     "master": "the strongest: plays the exact solution, or by trained weights",
 }
 MASTER = "master"
-"""Users may have bots of this name from before it was a built-in's, so theirs are found first."""
 
 
 class RandomBot(Player):

@@ -57,6 +57,7 @@ class Stopwatch:
         self.charged = 0.0
         self.waited_for_cores = 0.0
         """The time that was not charged because the bot was waiting for a core."""
+        self.slept = 0.0
         self._family = family
         self._allowed = allowed
         self._began = self._last_lap = began
@@ -66,7 +67,7 @@ class Stopwatch:
         self._cpu = 0.0
         self._sampled_at = self._got_cpu_at = 0.0  # both by `_watched`
         self._wanted_core = False
-        self._charged_in_full = 0.0
+        self._unsampled = 0.0
 
     def next_wait_ms(self) -> int:
         """How long to wait for the next spell; 0 once the time is up."""
@@ -88,7 +89,7 @@ class Stopwatch:
 
     def _take_first_sample(self) -> None:
         self._first_cpu = self._cpu = self._family.measure()
-        self._charged_in_full = self._got_cpu_at = self._watched
+        self._unsampled = self._got_cpu_at = self._watched
         self._wanted_core = self._family.wants_a_core(0.0)
         self._plan_next_sample()
 
@@ -99,9 +100,9 @@ class Stopwatch:
         wants_core = self._family.wants_a_core(self._watched - self._got_cpu_at)
         if not wants_core and not self._wanted_core:
             asleep = (self._watched - self._sampled_at) - (cpu - self._cpu)
-            self._charged_in_full += max(asleep, 0.0)
+            self.slept += max(asleep, 0.0)
         self._cpu, self._wanted_core = cpu, wants_core
-        own = self._charged_in_full + cpu - first_cpu
+        own = self._unsampled + self.slept + cpu - first_cpu
         self.charged = min(max(own, self._watched / MAX_SLOWDOWN), wall)
         self.waited_for_cores = max(self._watched - self.charged, 0.0)
         self._plan_next_sample()

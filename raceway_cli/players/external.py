@@ -72,6 +72,10 @@ class ExternalBot(Player):
         self.usage = Usage()
         self.waited_for_cores = 0.0
         """The seconds for which its stopped processes wanted a core and had none."""
+        self.watched = True
+        """Whether its processes are paused if they work between their turns."""
+        self.takes_others_time = False
+        """Whether one of them was caught at that twice."""
         self.process: BotProcess | None = None
         self._hello = hello(setup, players, limits)
         self._tap = tap
@@ -86,7 +90,9 @@ class ExternalBot(Player):
         """Start the process, if none runs. Several bots can so get ready side by side."""
         if self.process is None and self._failure is None:
             try:
-                self.process = BotProcess(self.program, self.limits.memory_mb, self._tap)
+                self.process = BotProcess(
+                    self.program, self.limits.memory_mb, self._tap, self.watched
+                )
             except BrokenBot as error:
                 self._failure = CannotStart("start", str(error))
             self._id, self._queued, self._greeted = 1, b"", False
@@ -177,6 +183,7 @@ class ExternalBot(Player):
         exited = process.stop()
         self.usage.cpu += process.group.family.cpu
         self.waited_for_cores += process.waited_for_cores
+        self.takes_others_time |= process.pauser.times_caught > 1
         return exited
 
 
@@ -196,4 +203,4 @@ def running(players: Iterable[Player]) -> Iterator[None]:
     finally:
         for bot in bots():
             if bot.process:
-                bot.process.group.kill()
+                bot.process.kill()

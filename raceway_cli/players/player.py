@@ -1,5 +1,6 @@
 """What the referee asks of a player, and how a player fails."""
 
+import re
 from abc import ABC, abstractmethod
 
 from msgspec import Struct
@@ -46,6 +47,11 @@ class CannotStart(BotFault):
 
 def advice_for(stderr: str) -> str:
     """How to mend a bot that faulted with this on its stderr. It is empty if that does not tell."""
+    if re.search(r"No module named 'raceway_cli\.games\.\w+\.analysis", stderr):
+        return (
+            "In the sandbox, raceway has rules, positions and rollouts, but not `expert`, "
+            "`perfect`, `master` or their evaluators."
+        )
     if "ModuleNotFoundError: No module named" not in stderr:
         return ""
     return (

@@ -11,6 +11,7 @@ from time import monotonic, sleep
 from typing import Final
 
 from raceway_cli.players.clock import Stopwatch, first_wait_ms, time_watched
+from raceway_cli.players.pausing import Pauser, watch_waiting_bots
 from raceway_cli.players.player import BotFault
 from raceway_cli.system.group import heed_stop_flag, start_group
 from raceway_cli.system.sandbox import Program
@@ -28,8 +29,11 @@ Tap = Callable[[str, bytes], None]
 
 
 class BotProcess:
-    def __init__(self, program: Program, memory_mb: int | None, tap: Tap | None = None) -> None:
+    def __init__(
+        self, program: Program, memory_mb: int | None, tap: Tap | None = None, watched: bool = True
+    ) -> None:
         self.group = start_group(program, memory_mb)
+        self.pauser = Pauser(self.group.family, watched)
         self.elapsed = 0.0
         """The seconds that the bot was charged for its last answer."""
         self.waited_for_cores = 0.0
@@ -47,13 +51,16 @@ class BotProcess:
         if self._tap is not None:
             self._tap(">", data)
         wait_ms = 0 if group.stdout else first_wait_ms(allowed)
+        self.pauser.begin_turn()
         began = monotonic()
         group.write(data)
         group.wait(wait_ms)
         if not group.writing and not group.stderr:
             line = self._take_line()
             if line:
-                self.elapsed = time_watched(monotonic() - began, wait_ms)
+                seconds = monotonic() - began
+                self.elapsed = time_watched(seconds, wait_ms)
+                self.pauser.end_turn(seconds)
                 return line
         return self._keep_waiting(began, allowed, wait_ms, needs_answer=True)
 
@@ -62,8 +69,11 @@ class BotProcess:
         if self._tap is not None:
             self._tap(">", data)
         if data:
+            self.pauser.begin_turn()
+            began = monotonic()
             self.group.write(data)
-            self._keep_waiting(monotonic(), allowed, 0, needs_answer=False)
+            self._keep_waiting(began, allowed, 0, needs_answer=False)
+            self.pauser.end_turn(monotonic() - began)
 
     def _keep_waiting(
         self, began: float, allowed: float, wait_ms: int, needs_answer: bool
@@ -80,6 +90,7 @@ class BotProcess:
             if line:
                 self.elapsed = stopwatch.charged
                 self.waited_for_cores += stopwatch.waited_for_cores
+                self.pauser.end_turn(monotonic() - began - stopwatch.slept)
                 return line
             if len(group.stdout) > MAX_LINE:
                 raise _too_long()
@@ -89,6 +100,7 @@ class BotProcess:
                 self.waited_for_cores += stopwatch.waited_for_cores
                 raise BotFault("timeout", self._why_late(), timing=stopwatch.describe())
             heed_stop_flag()
+            watch_waiting_bots()
             # Either verdict comes only after one more read, in case the answer is in the pipe.
             exited = group.exit_status() is not None
             out_of_time = stopwatch.charged >= allowed
@@ -162,6 +174,7 @@ class BotProcess:
         """Send the last messages and end the bot's input. Its time to exit runs from here."""
         with suppress(BotFault):
             self.send(last_messages, GRACE)
+        self.pauser.begin_turn()
         self.group.family.measure()  # while its children can still be told by their parent
         self.group.close_stdin()
         self._hung_up_at = monotonic()
@@ -175,7 +188,11 @@ class BotProcess:
             self.stderr_tail()
             return exited
         finally:
-            self.group.kill()
+            self.kill()
+
+    def kill(self) -> None:
+        self.pauser.close()
+        self.group.kill()
 
     @property
     def unread(self) -> bytes:

@@ -17,8 +17,9 @@ from math import log
 import numpy as np
 
 from raceway_cli.errors import RacewayError
-from raceway_cli.ratings.arrays import Floats, sum_by
+from raceway_cli.ratings.arrays import Floats, Ints, sum_by
 from raceway_cli.ratings.components import components
+from raceway_cli.ratings.deals import Batch
 
 ELO = 400 / log(10)  # Elo points in a unit of strength
 MAX_STEPS = 1000
@@ -43,15 +44,14 @@ class Fit:
         self._i, self._j = np.nonzero(np.triu(decided))
         self._wins, self._decided = wins[self._i, self._j], decided[self._i, self._j]
         self.groups = components(decided > 0)
-        together = self.groups[:, None] == self.groups
         # M takes each group's mean. A Laplacian is singular, but pinv(L) = inv(L + M) - M.
-        self._means: Floats = together / together.sum(axis=1)
+        self._means = mean_within(self.groups)
         self.strengths: Floats = np.zeros(len(wins))
         self._maximize()
 
-    def chances(self) -> Floats:
-        """p_ij: of the games that i or j wins, the part that goes to i."""
-        return _logistic(self.strengths[:, None] - self.strengths)
+    def terms(self, batch: Batch) -> list[Ints]:
+        """The indexes of the strengths that add up to each seat's."""
+        return [batch.bot]
 
     def elo(self) -> Floats:
         return ELO * self.strengths
@@ -80,7 +80,7 @@ class Fit:
         for _ in range(MAX_STEPS):
             step = _quasi_newton_step(curvature + self._means, gradient, history)
             # To limit each strength's change instead would take a long ladder thousands of steps.
-            change = np.abs(step[self._i] - step[self._j]).max(initial=0)
+            change = np.abs(self._gaps(step)).max(initial=0)
             step /= max(1, change / MAX_GAP_CHANGE)
             self.strengths += step
             if change < TOLERANCE:
@@ -96,28 +96,45 @@ class Fit:
     def _derivatives(self) -> tuple[Floats, Floats]:
         """u_i = sum_j (W_ij + h_ij/2 - (N_ij + h_ij) p_ij), and A = L((N + h) p (1 - p))."""
         p, q, leverage = self._pairs()
-        games, bots = self._decided + leverage, len(self.strengths)
+        games = self._decided + leverage
         surplus = self._wins + leverage / 2 - games * p
-        gradient = sum_by(self._i, surplus, bots) - sum_by(self._j, surplus, bots)
-        return gradient, self._laplacian(games * p * q)
+        return self._credited(surplus), self._laplacian(games * p * q)
 
     def _pairs(self) -> tuple[Floats, Floats, Floats]:
         """Each pair's p, 1 - p and leverage.
 
         h_ij = w_ij (I_ii + I_jj - 2 I_ij), where w = N p (1 - p) and I = pinv(L(w)).
         """
-        i, j = self._i, self._j
-        gaps = self.strengths[i] - self.strengths[j]
-        p, q = _logistic(gaps), _logistic(-gaps)
+        gaps = self._gaps(self.strengths)
+        p, q = logistic(gaps), logistic(-gaps)
         weights = self._decided * p * q
         inverse = np.linalg.inv(self._laplacian(weights) + self._means)  # M cancels below
-        return p, q, weights * (inverse[i, i] + inverse[j, j] - inverse[i, j] - inverse[j, i])
+        return p, q, np.asarray(weights * self._variances_of_gaps(np.asarray(inverse)))
+
+    # How pairs depend on the strengths.
+
+    def _gaps(self, strengths: Floats) -> Floats:
+        return np.asarray(strengths[self._i] - strengths[self._j])
+
+    def _credited(self, by_pair: Floats) -> Floats:
+        size = len(self._means)
+        return sum_by(self._i, by_pair, size) - sum_by(self._j, by_pair, size)
+
+    def _variances_of_gaps(self, v: Floats) -> Floats:
+        i, j = self._i, self._j
+        return np.asarray(v[i, i] + v[j, j] - v[i, j] - v[j, i])
 
     def _laplacian(self, by_pair: Floats) -> Floats:
         matrix = np.zeros_like(self._means)
         matrix[self._i, self._j] = matrix[self._j, self._i] = -by_pair
         np.fill_diagonal(matrix, -matrix.sum(axis=1))
         return matrix
+
+
+def mean_within(groups: Ints) -> Floats:
+    """The matrix that replaces each item by the mean of its group."""
+    together = groups[:, None] == groups
+    return np.asarray(together / together.sum(axis=1))
 
 
 def _quasi_newton_step(
@@ -137,5 +154,5 @@ def _quasi_newton_step(
     return np.asarray(step)
 
 
-def _logistic(x: Floats) -> Floats:
+def logistic(x: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-x.clip(-200, 200))))

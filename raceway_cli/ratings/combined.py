@@ -12,12 +12,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from math import hypot
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from raceway_cli.ratings.anchor import Anchor
-from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, RaceRating, Standing
+from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, RaceRating, Seating, Standing
 from raceway_cli.ratings.rate import Rated
 from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
 
@@ -34,6 +34,7 @@ def combine(
 ) -> tuple[Leaderboard, list[dict[str, RaceRating]]]:
     """The leaderboard of `bots`, who are rated in every race, and each race's column."""
     field = _Field(races, sorted(bots), anchor)
+    seats = [race.rated.leaderboard.seats for race in races]
     board = Leaderboard(
         games=sum(race.rated.leaderboard.games for race in races),
         deals=sum(race.rated.leaderboard.deals for race in races),
@@ -42,6 +43,7 @@ def combine(
         seat_win_shares=[],
         luck_adjusted=adjust_luck,
         anchor=anchor.bot if anchor else None,
+        seats=max(seats, key=get_args(Seating).index, default="equal"),
     )
     return board, field.columns
 

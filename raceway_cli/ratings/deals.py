@@ -17,7 +17,7 @@ from raceway_cli.ratings.arrays import (
     scramble,
     sum_by,
 )
-from raceway_cli.ratings.ledger import MAX_BOTS, Ledger, Page
+from raceway_cli.ratings.ledger import Ledger, Page
 
 BATCH_GAMES = 4096  # few enough that a batch's arrays stay in the processor's cache
 
@@ -28,6 +28,11 @@ class Entries(NamedTuple):
     deal: Ints
     bot: Ints
     of_seat: Ints  # for each seat of the batch, the entry it belongs to
+
+    @classmethod
+    def of(cls, deal: Ints, bot: Ints) -> "Entries":
+        keys, of_seat = np.unique(deal << 16 | bot, return_inverse=True)
+        return cls(keys >> 16, keys & 0xFFFF, of_seat)
 
     def total(self, by_seat: Floats) -> Floats:
         """A figure summed over each entry's seats."""
@@ -56,8 +61,7 @@ class Batch:
 
     @cached_property
     def entries(self) -> Entries:
-        keys, of_seat = np.unique(self.deal * MAX_BOTS + self.bot, return_inverse=True)
-        return Entries(keys // MAX_BOTS, keys % MAX_BOTS, of_seat)
+        return Entries.of(self.deal, self.bot)
 
 
 class Deals:

@@ -6,8 +6,8 @@ from math import sqrt
 import numpy as np
 
 from raceway_cli.ratings.arrays import Flags, Floats, Ints, add_at, pairs_within, sum_by
-from raceway_cli.ratings.bradley_terry import Fit
-from raceway_cli.ratings.deals import Batch
+from raceway_cli.ratings.bradley_terry import Fit, logistic
+from raceway_cli.ratings.deals import Batch, Entries
 from raceway_cli.ratings.student import t_95
 
 SLIGHT_SPREAD = 0.02  # spreads smaller than this are too slight to compare
@@ -19,19 +19,21 @@ class Scores:
     """How the deals' scores vary: s_g[i] = sum_j (W_g[i][j] - N_g[i][j] p_ij).
 
     `spread` is G/(G-1) sum_g (s_g - mean s)(s_g - mean s)', over the G `deals` that compare
-    anybody. `deals_of` counts those by bot.
+    anybody. `deals_of` counts those by bot. In a fit with seats, each seat is scored as a bot is.
     """
 
     def __init__(self, fit: Fit, batches: Iterable[tuple[Batch, Floats]]) -> None:
         """Each batch comes with the win shares to score, by seat."""
-        bots, chances = len(fit.strengths), fit.chances()
+        bots = len(fit.strengths)
         sums, squares, products = np.zeros(bots), np.zeros(bots), np.zeros((bots, bots))
         self.deals = 0
         self.deals_of = np.zeros(bots, np.intp)
         for batch, shares in batches:
-            by_seat, compared = _seat_scores(batch, shares, chances)
-            entries = batch.entries
-            counted = entries.total(compared.astype(np.float64)) > 0
+            terms = fit.terms(batch)
+            strengths = np.sum([fit.strengths[term] for term in terms], axis=0)
+            by_seat, compared = np.tile(_seat_scores(batch, shares, strengths), len(terms))
+            entries = Entries.of(np.tile(batch.deal, len(terms)), np.concatenate(terms))
+            counted = entries.total(compared) > 0
             deal, bot = entries.deal[counted], entries.bot[counted]
             score = entries.total(by_seat)[counted]  # a bot outside the deal scores 0
 
@@ -57,7 +59,8 @@ class Intervals:
         before, after = (each.spread.diagonal() + SLIGHT_SPREAD for each in (actual, scores))
         self._covariance = fit.covariance(scores.spread, luck_left=np.minimum(after / before, 1))
         self._groups = fit.groups
-        self._measured = (scores.deals_of >= 2) & (np.bincount(fit.groups)[fit.groups] >= 2)
+        has_deals = scores.deals_of[: len(fit.groups)] >= 2
+        self._measured = has_deals & (np.bincount(fit.groups)[fit.groups] >= 2)
         self._t = t_95(max(scores.deals - 1, 1))
 
     def of_rating(self, bot: int) -> float | None:
@@ -100,15 +103,15 @@ class Intervals:
         return self._t * sqrt(max(variance, 0))
 
 
-def _seat_scores(batch: Batch, shares: Floats, chances: Floats) -> tuple[Floats, Flags]:
-    """Each seat's part of its deal's score, and whether it had any opponent."""
+def _seat_scores(batch: Batch, shares: Floats, strengths: Floats) -> tuple[Floats, Floats]:
+    """Each seat's part of its deal's score, and 1 if it had any opponent."""
     scores = np.zeros(len(shares))
-    compared = np.zeros(len(shares), np.bool_)
+    compared = np.zeros(len(shares))
     for left, right in batch.opponents():
         won, lost = shares[left], shares[right]
-        chance = chances.take(batch.bot[left] * len(chances) + batch.bot[right])
+        chance = logistic(strengths[left] - strengths[right])
         surplus = won - (won + lost) * chance
         scores[left] += surplus
         scores[right] -= surplus
-        compared[left] = compared[right] = True
+        compared[left] = compared[right] = 1
     return scores, compared

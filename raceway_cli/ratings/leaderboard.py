@@ -1,6 +1,10 @@
 """What rating a set of games gives. These types are also the JSON output and its schema."""
 
+from typing import Literal
+
 from msgspec import Struct
+
+Seating = Literal["equal", "allowed-for", "confounded"]
 
 
 class Standing(Struct, frozen=True):
@@ -67,6 +71,9 @@ class Leaderboard(Struct, frozen=True):
     - `anchor`: the bot whose rating was fixed, if any.
     - `vague_bots`: those so little known that they widen the others' intervals, which an anchor
       would prevent.
+    - `seats`: `equal` if each bot has had every seat equally often. If not, the ratings have the
+      seats' advantage `allowed-for`, or it is `confounded` with some bots' strength.
+    - `rules`: the rules and the board in words; null if the games do not state them.
     """
 
     games: int
@@ -78,3 +85,5 @@ class Leaderboard(Struct, frozen=True):
     seat_errors: list[float | None] = []
     anchor: str | None = None
     vague_bots: list[str] = []
+    seats: Seating = "equal"
+    rules: str | None = None

@@ -38,7 +38,7 @@ class Page:
 
 
 class Ledger:
-    """Games in any order, of 1 to 16 seats each. Fill it with `add`, then pass it to `rate`."""
+    """Games in any order, of 1 to 16 seats each. Fill it with `add`, then pass it to a fit."""
 
     def __init__(self) -> None:
         self.numbers = Numbering()

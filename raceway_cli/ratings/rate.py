@@ -1,5 +1,6 @@
 """From a ledger of games to a leaderboard."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ import numpy as np
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.arrays import Floats, Ints
 from raceway_cli.ratings.bradley_terry import Fit
-from raceway_cli.ratings.deals import Deals
+from raceway_cli.ratings.deals import Batch, Deals
 from raceway_cli.ratings.intervals import Intervals, Scores
-from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Standing
+from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Seating, Standing
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.luck import AdjustedShares
 from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
+from raceway_cli.ratings.seats import SeatFit, are_equal
 from raceway_cli.ratings.sweeps import sweeps
 from raceway_cli.ratings.totals import Totals, Wins
 
@@ -29,17 +31,12 @@ class Rated(NamedTuple):
     intervals: Intervals
 
 
-def rate(ledger: Ledger, *, adjust_luck: bool = False, anchor: Anchor | None = None) -> Leaderboard:
+def fit_ratings(ledger: Ledger, adjust_luck: bool = False, anchor: Anchor | None = None) -> Rated:
     """Rate the ledger's games. Their order makes no difference, and more can be added afterwards.
 
     With `adjust_luck`, ratings and errors rest on win shares with luck taken out. A game that was
     added without its luck counts as it stands. With `anchor`, errors are of the gap to that bot.
     """
-    return fit_ratings(ledger, adjust_luck, anchor).leaderboard
-
-
-def fit_ratings(ledger: Ledger, adjust_luck: bool, anchor: Anchor | None) -> Rated:
-    """Rate as `rate` does, and keep the fit."""
     deals = Deals(ledger)
     names = deals.names
     fixed = anchor.index_in(names) if anchor else None
@@ -47,18 +44,24 @@ def fit_ratings(ledger: Ledger, adjust_luck: bool, anchor: Anchor | None) -> Rat
     for batch in deals:
         totals.add(batch)
 
-    adjusted = None
-    actual_shares = ((batch, batch.share) for batch in deals)
+    def actual_shares() -> Iterator[tuple[Batch, Floats]]:
+        return ((batch, batch.share) for batch in deals)
+
+    adjusted, adjusted_shares, wins = None, None, totals.wins.against
     if adjust_luck:
         adjusted, adjusted_shares = Wins(len(names)), AdjustedShares(deals)
         for batch, shares in adjusted_shares:
             adjusted.add(batch, shares)
         # One game's adjusted share may be negative, and must stay so. Only a total may not.
-        fit = Fit(np.where(adjusted.against < LEAST_WINS, 0, adjusted.against))
-        intervals = Intervals(fit, Scores(fit, actual_shares), Scores(fit, adjusted_shares))
+        wins = np.where(adjusted.against < LEAST_WINS, 0, adjusted.against)
+    seats: Seating = "equal"
+    if are_equal(totals.games_by_seat, deals.most_seats):
+        fit = Fit(wins)
     else:
-        fit = Fit(totals.wins.against)
-        intervals = Intervals(fit, Scores(fit, actual_shares))
+        fit = SeatFit(len(names), deals.most_seats, adjusted_shares or actual_shares())
+        seats = "confounded" if fit.confounded else "allowed-for"
+    adjusted_scores = Scores(fit, adjusted_shares) if adjusted_shares else None
+    intervals = Intervals(fit, Scores(fit, actual_shares()), adjusted_scores)
 
     shift = anchor.elo - fit.elo()[fixed] if anchor else 0
     elo = [rounded(rating, ELO_DIGITS) for rating in fit.elo() + shift]
@@ -74,6 +77,7 @@ def fit_ratings(ledger: Ledger, adjust_luck: bool, anchor: Anchor | None) -> Rat
         seat_errors=totals.seat_errors(),
         anchor=anchor.bot if anchor else None,
         vague_bots=[] if anchor else [names[bot] for bot in order if vague[bot]],
+        seats=seats,
     )
     return Rated(leaderboard, {name: bot for bot, name in enumerate(names)}, fit.elo(), intervals)
 

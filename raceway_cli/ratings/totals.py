@@ -5,6 +5,7 @@ import numpy as np
 from raceway_cli.ratings.arrays import Floats, Ints, add_at, sum_by
 from raceway_cli.ratings.deals import Batch
 from raceway_cli.ratings.rounding import rounded
+from raceway_cli.ratings.seats import seats_of, seats_up_to
 from raceway_cli.ratings.student import t_95
 
 
@@ -32,6 +33,7 @@ class Totals:
         self.places = np.zeros(bots)
         self.seat_games = np.zeros(seats, np.intp)
         self.seat_wins = np.zeros(seats)
+        self.games_by_seat = np.zeros((bots, seats_up_to(seats)), np.intp)
         self._seat_squares = np.zeros((3, seats))  # over deals: w*w, w*n and n*n
         self._seat_deals = np.zeros(seats, np.intp)
         self._sat_before = np.zeros((bots, bots))
@@ -44,6 +46,8 @@ class Totals:
         self.places += sum_by(batch.bot, batch.place, bots)
         self.seat_games += np.bincount(batch.seat, minlength=seats)
         self.seat_wins += sum_by(batch.seat, batch.share, seats)
+        by_seat = self.games_by_seat.reshape(-1)
+        np.add.at(by_seat, batch.bot * seats_up_to(seats) + seats_of(batch), 1)
         cell, cells = batch.deal * seats + batch.seat, (batch.deal[-1] + 1) * seats
         wins = sum_by(cell, batch.share, cells).reshape(-1, seats)
         games = np.bincount(cell, minlength=cells).reshape(-1, seats)

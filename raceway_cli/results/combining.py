@@ -12,8 +12,8 @@ from raceway_cli.players.player import Usage
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.results.merging import Merger, read_standings, refuse_unknown
 from raceway_cli.results.names import PublicNames
-from raceway_cli.results.reader import Results
-from raceway_cli.results.season import Race, find_races
+from raceway_cli.results.reader import Results, is_database, open_results
+from raceway_cli.results.season import Race, find_races, is_season
 from raceway_cli.results.standings import RaceStandings, Standings, Unranked
 from raceway_cli.text import abridged, listed
 
@@ -33,8 +33,8 @@ def read_ranking(
 
     Secret races are left out, unless they are to be revealed."""
     races = find_races(paths)
-    secret = [race.name for race in races if race.secret and not reveal]
-    shown = [race for race in races if reveal or not race.secret]
+    shown = counted_races(races, reveal)
+    secret = [race.name for race in races if race not in shown]
     if secret and not shown:
         raise BadInput(f"there is nothing to rate but the secret {listed(secret)}; add --reveal")
     if combine or any(path.is_dir() for path in paths):
@@ -46,6 +46,21 @@ def read_ranking(
         files = [race.path for race in shown]
         standings = read_standings(files, with_luck=with_luck, exclude=exclude, anchor=anchor)
     return structs.replace(standings, secret_races=secret)
+
+
+def counted_races(races: Sequence[Race], reveal: bool) -> list[Race]:
+    return [race for race in races if reveal or not _is_secret(race)]
+
+
+def _is_secret(race: Race) -> bool:
+    """A race stays secret when it is taken off its season's list, or out of the folder."""
+    if race.secret is not None or not is_database(race.path):
+        return bool(race.secret)
+    with open_results(race.path) as results:
+        header = results.header
+    if header.secret is None:  # nothing says that it was not
+        return header.race is not None and is_season(race.path.parent)
+    return header.secret
 
 
 def _begun(races: list[Race], named: Sequence[Path], warnings: list[str]) -> Iterator[Race]:
@@ -97,8 +112,9 @@ def _combined(
     refuse_unknown(set(exclude) - found, anywhere)
     everywhere = anywhere.intersection(*fields.values())
     board, columns = combine(rated_races, everywhere, with_luck is not None, anchor)
+    rules = dict.fromkeys(alone.leaderboard.rules or "" for _, alone in counted)
     return Standings(
-        board,
+        structs.replace(board, rules="; ".join(filter(None, rules)) or None),
         _total_faults(read),
         _total_usage(read),
         [source for alone in read for source in alone.sources],

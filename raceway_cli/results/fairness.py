@@ -61,6 +61,11 @@ def verify_results(results: Results, seed: str) -> int:
     header = results.header
     if header.seed != race_seed(seed, header.race) or header.commitment != commitment(seed):
         raise BadRecord("it was not played on this seed")
+    return verify_games(results)
+
+
+def verify_games(results: Results) -> int:
+    """Play every stored game again, of complete deals or not, and count them. Raises BadRecord."""
     games = 0
     for row in map(Row._make, results.scan()):
         try:

@@ -11,9 +11,9 @@ from raceway_cli.results.reader import Results
 def reproductions(results: Results, game: str, faults: Sequence[Fault], home: Home) -> list[str]:
     """A command for each of a game's faults that a bot can be made to repeat."""
     entrants, header, bots = results.entrants(), results.header, game.partition(":")[2].split(",")
-    flags = debug_flags(header.sandbox, header.limits.live(), home)
-    return [
-        debug_command(entrants[bots[fault.seat]].bot, results.path, fault.seat, game, flags)
-        for fault in faults
-        if fault.kind != "retired"
-    ]
+    commands = []
+    for fault in (fault for fault in faults if fault.kind != "retired"):
+        bot = entrants[bots[fault.seat]].bot
+        flags = debug_flags(header.is_sandboxed(bot.name), header.limits.live(), home)
+        commands.append(debug_command(bot, results.path, fault.seat, game, flags))
+    return commands

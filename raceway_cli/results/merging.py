@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from raceway_cli.bots.fingerprint import Fingerprint
+from raceway_cli.engine.overrides import rules_in_words, rules_of_hash
 from raceway_cli.engine.record import Fault
+from raceway_cli.engine.registry import game_names
 from raceway_cli.errors import BadInput
 from raceway_cli.players.player import Usage
 from raceway_cli.ratings.anchor import Anchor
@@ -34,6 +36,7 @@ _REPEAT = "already read (repeats)"
 _INCOMPLETE = "in incomplete deals"
 _UNMEASURED = "stored since luck was measured"
 _LEFT_OUT = "from the rating, as a bot's latest entry is missing or broken; the file keeps them"
+_WITHDRAWN = "from the rating, as an entrant has left the roster; the file keeps them"
 
 
 def read_standings(
@@ -99,7 +102,7 @@ class Merger:
         self._usage: dict[str, Usage] = defaultdict(Usage)
         self._sources: dict[Path, Provenance] = {}
         self._setup: str | None = None
-        self._setup_source = ""
+        self._setup_source = self._rules = ""
         self._without_setup: Counter[str] = Counter()
         self._contents: dict[str, tuple[Fingerprint, Path]] = {}
 
@@ -114,7 +117,7 @@ class Merger:
         del self._repeats  # the fit can use its memory
         rated = fit_ratings(self._ledger, self._adjust_luck, anchor)
         standings = Standings(
-            rated.leaderboard,
+            structs.replace(rated.leaderboard, rules=self._rules or rules_of_hash(self._setup)),
             {bot: dict(sorted(kinds.items())) for bot, kinds in sorted(self._faults.items())},
             dict(self._usage),
             list(self._sources.values()),
@@ -139,16 +142,20 @@ class Merger:
     def _add_results(self, results: Results) -> None:
         header = results.header
         self._check_setup(header.setup, str(results.path))
+        self._rules = self._rules or _rules_of(results)
         names, seeds = self._names.add(results), results.seeds
         self._note_bots(results, names)
         self._note_unranked(results, names)
         self._repeats.next_input()
         dropped: Counter[str] = Counter()
         games_in_deal, ranks_of = header.games_a_deal, lru_cache(4096)(read_ranks)
-        last_deal = 0
+        last_deal, withdrawn = 0, set(header.withdrawn)
         for (deal, table), group in groupby(results.scan(columns=6), itemgetter(0, 1)):
             rows = list(group)
             if self._excluded and self._has_excluded(names.get(b, b) for b in table.split(",")):
+                continue
+            if withdrawn and not withdrawn.isdisjoint(table.split(",")):
+                dropped[_WITHDRAWN] += len(rows)
                 continue
             if header.left_out and not header.left_out.keys().isdisjoint(table.split(",")):
                 dropped[_LEFT_OUT] += len(rows)
@@ -242,16 +249,21 @@ class Merger:
         """Note who is listed without a rating, unless it turns out that they have games."""
         header = results.header
         for bot in (*header.people, *header.left_out):
-            if self._has_excluded([name := names[bot]]):
+            if self._has_excluded([name := names[bot]]) or bot in header.withdrawn:
                 continue
             if why := header.left_out.get(bot):
-                self._unranked[name] = Unranked(name, PUBLIC_REASONS[why.failure], why.detail)
+                own = "" if why.failure == "ambiguous" else why.detail
+                self._unranked[name] = Unranked(name, PUBLIC_REASONS[why.failure], why.detail, own)
             else:
                 self._unranked.setdefault(name, Unranked(name, "it has no complete deal yet"))
 
     def _note_bots(self, results: Results, names: dict[str, str]) -> None:
         """Note the bots' time and the file's provenance. A name must mean one bot in all files."""
-        entrants = {names.get(bot, bot): entrant for bot, entrant in results.entrants().items()}
+        entrants = {
+            names.get(bot, bot): entrant
+            for bot, entrant in results.entrants().items()
+            if bot not in results.header.withdrawn
+        }
         for name, entrant in entrants.items():
             content, path = self._contents.setdefault(name, (entrant.content, results.path))
             if changes := entrant.content.changes_since(content):
@@ -290,6 +302,12 @@ class Merger:
             keys = [k for k in ("players", "limits") if getattr(one, k) != getattr(other, k)]
             if keys:
                 yield f"{path} and {other_path} differ in {listed(keys)}, but are rated together."
+
+
+def _rules_of(results: Results) -> str:
+    """Its rules in words. Games can be rated where their game is not installed."""
+    game = str(results.header.rules.get("game"))
+    return rules_in_words(results.setup) if game in game_names() else game
 
 
 def _similar_names(names: Iterable[str]) -> Iterator[str]:

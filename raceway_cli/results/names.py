@@ -22,6 +22,8 @@ class PublicNames:
         names = {bot: bot for bot in (*results.entrants(), *header.left_out)}
         for bot, person in header.people.items():
             name = names[bot] = self._names.setdefault(person.id, person.name)
+            if bot in header.withdrawn:
+                continue
             if self.roster_ids.setdefault(name, person.id) != person.id:
                 raise BadInput(
                     f"{results.path}: its entrant {quoted(name)} has another roster id than "

@@ -47,7 +47,10 @@ class Results:
         rows = self._select(tuple[str], "SELECT header FROM tournament")
         if len(rows) != 1:
             raise Damaged(f"it has {len(rows)} headers")
-        return msgspec.json.decode(rows[0][0], type=Header)
+        try:
+            return msgspec.json.decode(rows[0][0], type=Header)
+        except RecursionError:
+            raise Damaged("its header is nested too deeply") from None
 
     @cached_property
     def setup(self) -> Setup:

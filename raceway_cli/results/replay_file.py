@@ -13,7 +13,7 @@ from raceway_cli.engine.rules import Name
 from raceway_cli.errors import BadInput, BadRecord, refuse_newer_format
 from raceway_cli.results.deals import DealOrigin
 from raceway_cli.results.stored import StoredFault
-from raceway_cli.system.files import read_text, write_whole
+from raceway_cli.system.files import read_text
 
 FORMAT = 1
 MAX_SIZE = 32 << 20
@@ -46,10 +46,6 @@ class ReplayFile(_Versioned, omit_defaults=True):
     rounds: int
     ending: Ending
     origin: DealOrigin | None = None
-
-
-def write_replay(record: Record, path: Path, origin: DealOrigin | None = None) -> None:
-    write_whole(path, encode_replay(record, origin))
 
 
 def encode_replay(record: Record, origin: DealOrigin | None = None) -> bytes:

@@ -39,7 +39,8 @@ class Race(Struct, frozen=True):
     name: str
     path: Path
     weight: float = 1.0
-    secret: bool = False
+    secret: bool | None = None
+    """None if no season lists the file, and so only its header can tell."""
 
 
 def race_file(name: str) -> str:
@@ -60,14 +61,15 @@ def read_season(folder: Path) -> Season:
         )
     try:
         season = msgspec.json.decode(read_text(path, _MAX_SIZE), type=Season)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise DamagedFile(f"{path}: the season's file is damaged: {error}") from None
     refuse_newer_format(path, "season", season.format, FORMAT)
     return season
 
 
 def write_season(folder: Path, season: Season) -> None:
-    write_whole(folder / SEASON_FILE, msgspec.json.format(msgspec.json.encode(season)) + b"\n")
+    text = msgspec.json.format(msgspec.json.encode(season)) + b"\n"
+    write_whole(folder / SEASON_FILE, text, private=True)
 
 
 def find_races(paths: Sequence[Path]) -> list[Race]:

@@ -48,6 +48,8 @@ class Unranked(Struct, frozen=True):
     """Fit to be published."""
     detail: str = ""
     """Private: it may name files, and quote a build's output or the bot's stderr."""
+    own_detail: str = ""
+    """What the entrant may read of that, since another's file name tells who they are."""
 
 
 class RaceStandings(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """Writing the results file. One run at a time, and each write whole or not at all."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,11 @@ from raceway_cli.errors import BadInput, MachineError
 from raceway_cli.results.database import SCHEMA, connected, is_blank, transaction
 from raceway_cli.results.deals import Table
 from raceway_cli.results.entrant import BotCounters, Entrant
-from raceway_cli.results.reader import Results, is_database
+from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import COLUMNS
 from raceway_cli.results.stored import Header, StoredCounters, StoredEntrant, as_json
+from raceway_cli.results.targets import RESULTS, check_target
+from raceway_cli.system.files import create, folder_if_used, make_private
 from raceway_cli.system.locks import locked
 from raceway_cli.system.mounts import is_on_network
 
@@ -28,6 +30,8 @@ class Store(Results):
 
     def begin(self, header: Header, entrants: Mapping[str, Entrant], redo: Collection[str]) -> None:
         """Begin or resume a tournament, dropping the games of the bots in `redo`."""
+        for ending in ("", "-wal"):  # which hold the seed
+            make_private(Path(f"{self.path.resolve()}{ending}"))
         self._choose_journal()
         no_counts = as_json(StoredCounters.of(BotCounters()))
         with transaction(self.db):
@@ -76,14 +80,25 @@ class Store(Results):
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
     """The results file at `path`, new or old, for this run alone to add games to."""
-    if path.exists() and (not path.is_file() or (path.stat().st_size and not is_database(path))):
+    if path.exists() and not path.is_file():
         raise BadInput(f"{path}: not a results file, so it is left as it is; choose another --out")
+    check_target(path, RESULTS)
     with ExitStack() as stack:
         real = path.resolve()
+        stack.enter_context(folder_if_used(real.parent))
         try:
             stack.enter_context(locked(real.with_name(f".raceway-lock-{real.name}"), wait=False))
+            if not real.exists():
+                create(real, private=True)
+                stack.callback(_remove_if_empty, real)
         except BlockingIOError:
             raise MachineError(f"{path}: another run is writing to this results file") from None
         except OSError as error:
             raise MachineError(f"cannot write {path}: {error.strerror}") from None
         yield Store(path, stack.enter_context(connected(path, writing=True)))
+
+
+def _remove_if_empty(file: Path) -> None:
+    with suppress(OSError):
+        if not file.stat().st_size:
+            file.unlink()

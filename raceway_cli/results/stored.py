@@ -94,6 +94,10 @@ class Header(Struct):
     """The hash of the learned weights that luck was measured with, if it was."""
     places: dict[str, str] = {}
     """By bot, the file or folder that a glob or a roster found it in."""
+    outside_sandbox: list[str] = []
+    """The bots to which `sandbox` does not apply."""
+    latest_deals: Count | None = None
+    """The deals that the latest run was to play. `deals` is the most that any run was."""
 
     # The keys of format 2. The mappings are by the names that bots have in the games.
     people: dict[str, Person] = {}
@@ -106,12 +110,19 @@ class Header(Struct):
     """Its name in the season from whose seed its own is derived."""
     season_commitment: str | None = None
     season_is_guessable: bool = False
+    secret: bool | None = None
+    """Whether the race was secret when its season last listed it, if that was stored."""
+    withdrawn: list[str] = []
+    """Those of the `people` who are no longer on the roster."""
 
     @property
     def format(self) -> int:
         """The oldest format that can hold this header."""
         by_bot = self.people, self.left_out, self.generations, self.dice_names
         return 2 if any((*by_bot, self.seatings, self.race)) else 1
+
+    def is_sandboxed(self, bot: str) -> bool:
+        return self.sandbox and bot not in self.outside_sandbox
 
     @property
     def games_a_deal(self) -> int:

@@ -4,6 +4,9 @@ import errno
 import io
 import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any, TextIO, cast
 
 
 def set_up_streams() -> None:
@@ -27,3 +30,42 @@ def is_closed_pipe(error: OSError) -> bool:
     if sys.platform == "win32" and error.errno == errno.EINVAL:
         return error.filename is None and error.winerror is None
     return isinstance(error, BrokenPipeError)
+
+
+def discard_output(stream: TextIO) -> None:
+    """Send what is yet to be written nowhere. Python would try a failed write again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def outlasting_readers() -> Iterator[None]:
+    """Let the block run to its end, even if whoever reads its output has gone."""
+    out, errors = (cast(TextIO, _Unread(stream)) for stream in (sys.stdout, sys.stderr))
+    with redirect_stdout(out), redirect_stderr(errors):
+        yield
+        out.flush()
+
+
+class _Unread:
+    """A stream that may lose its reader."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        self._attempt(lambda: self._stream.write(text))
+        return len(text)
+
+    def flush(self) -> None:
+        self._attempt(self._stream.flush)
+
+    def _attempt(self, writing: Callable[[], object]) -> None:
+        try:
+            writing()
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise
+            discard_output(self._stream)

@@ -1,18 +1,23 @@
-"""Measuring and ending a program's processes together. None of this is asked of a quick answer."""
+"""Measuring, pausing and ending a program's processes together. A quick answer needs none of it."""
 
 import os
 import sys
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from threading import RLock
 
 import psutil
 
+from raceway_cli.system.footprint import uses_more_than
 from raceway_cli.system.machine import LINUX_SHORTCUTS
+from raceway_cli.system.pinning import keep_to_our_cores
 
 _LONGEST_WAIT_FOR_A_CORE = 0.5
 """Where the system does not say who waits for a core, a bot without one for so long is asleep."""
+_LONGEST_STOP = 0.5
 
 
 class Family(ABC):
@@ -24,8 +29,11 @@ class Family(ABC):
         self.exceeded_mb: int | None = None
         """The memory limit, if the family was killed for going over it."""
         self.ended = False
+        self.scratch: tuple[str, ...] = ()
+        """Folders that only the family sees, and whose files are held in memory."""
         self._members: dict[int, psutil.Process] = {}
         self._cpu_of: dict[int, float] = {}  # as last seen, so also of those that have gone
+        self._paused: list[psutil.Process] = []
         self._lock = RLock()  # the memory limit is kept from another thread
 
     @abstractmethod
@@ -57,11 +65,27 @@ class Family(ABC):
     def kill_if_over(self, memory_mb: int) -> None:
         with self._lock:
             self._find_members()
-            members, limit = self._members.values(), memory_mb << 20
-            # The first sum is quick, but counts a page again for each process that shares it.
-            if sum(map(_resident_bytes, members)) > limit and sum(map(_own_bytes, members)) > limit:
+            if uses_more_than(memory_mb << 20, self._members.values(), self.scratch):
                 self.exceeded_mb = memory_mb
                 self.kill()
+
+    def pause(self) -> None:
+        """Stop the members that are known, until `resume`."""
+        with self._lock:
+            running = [member for member in self._members.values() if member not in self._paused]
+            self._paused += running
+            _to_each(psutil.Process.suspend, running)
+            if sys.platform != "win32":
+                _to_each(partial(_await_stop, time.monotonic() + _LONGEST_STOP), running)
+
+    def resume(self) -> None:
+        with self._lock:
+            _to_each(psutil.Process.resume, self._paused)
+            self._paused = []
+
+    def keep_to_our_cores(self) -> None:
+        with self._lock:
+            _to_each(keep_to_our_cores, self._members.values())
 
     def kill(self) -> None:
         """Measure the family for the last time, and kill it."""
@@ -73,11 +97,21 @@ class Family(ABC):
                 alive = self._members.keys() - killed
                 if not alive:
                     break
-                for pid in alive:
-                    with suppress(psutil.Error, OSError):
-                        self._members[pid].kill()
+                _to_each(psutil.Process.kill, [self._members[pid] for pid in alive])
                 killed |= alive
                 self._find_members()
+
+
+def _to_each(act: Callable[[psutil.Process], object], members: Collection[psutil.Process]) -> None:
+    for member in members:
+        with suppress(psutil.Error, OSError):  # it may have ended
+            act(member)
+
+
+def _await_stop(deadline: float, process: psutil.Process) -> None:
+    """One thread takes the signal, and until it gets a core the others run on."""
+    while process.status() == psutil.STATUS_RUNNING and time.monotonic() < deadline:
+        time.sleep(0.0001)
 
 
 def _own_cpu(process: psutil.Process) -> float:
@@ -95,21 +129,6 @@ def _has_runnable_thread(pid: int) -> bool:
                 if stat.read().rpartition(b")")[2].startswith(b" R"):
                     return True
     return False
-
-
-def _resident_bytes(process: psutil.Process) -> int:
-    try:
-        return process.memory_info().rss
-    except (psutil.Error, OSError):
-        return 0
-
-
-def _own_bytes(process: psutil.Process) -> int:
-    """The resident memory, with only its share of the pages that other processes have too."""
-    if sys.platform == "linux" and LINUX_SHORTCUTS:
-        with suppress(psutil.Error, OSError):
-            return process.memory_full_info().pss
-    return _resident_bytes(process)
 
 
 class _Load:

@@ -7,8 +7,9 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from raceway_cli.errors import BadInput, MachineError
 from raceway_cli.text import suggest
@@ -20,6 +21,7 @@ UNDECODABLE = "\ufffd"
 SAVE_AS_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 
 _PATIENCE = 3.0
+_PRIVATE = 0o600
 _MACHINE_FAILURES = (
     errno.ENOSPC,
     errno.EDQUOT,
@@ -76,10 +78,14 @@ def _opened(path: Path) -> Iterator[io.TextIOWrapper]:
         raise unreadable(path, error) from None
 
 
+def read_beginning(path: Path, characters: int) -> str:
+    with _opened(path) as file:
+        return file.read(characters)
+
+
 def read_text(path: Path, limit: int) -> str:
     """Read a whole file of at most `limit` characters."""
-    with _opened(path) as file:
-        text = file.read(limit + 1)
+    text = read_beginning(path, limit + 1)
     if len(text) > limit:
         raise BadInput(f"{path}: the file is larger than the limit of {limit >> 10:,} KiB")
     return text
@@ -122,18 +128,52 @@ def allow_removal(files: Iterable[Path]) -> None:
             file.chmod(0o600)
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def make_private(path: Path) -> None:
+    """Let only its owner read a file, if it is there, is ours, and its file system has modes."""
+    with suppress(OSError):
+        path.chmod(_PRIVATE)
+
+
+def create(path: Path, private: bool) -> None:
+    """Make an empty file. Only its owner may ever read one that is `private`."""
+    path.touch(_PRIVATE if private else 0o666, exist_ok=False)
+
+
+@contextmanager
+def folder_if_used(folder: Path) -> Iterator[None]:
+    """Make a folder and its parents, and remove again those that are new and were left empty."""
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        yield
+    finally:
+        for path in new:
+            with suppress(OSError):
+                path.rmdir()
+
+
+def write_whole(path: Path, data: bytes, private: bool = False) -> None:
+    with replacing(path, private) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """Write a file so that a reader, or a crash, sees the old content or the new."""
     draft = path.parent / f".raceway-{os.urandom(6).hex()}"
     try:
         if path.is_dir():
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-        if is_stream(path):
-            path.write_bytes(data)  # /dev/stdout or a pipe must not be replaced
+        if is_stream(path):  # /dev/stdout or a pipe must not be replaced
+            with open(path, "wb") as file:
+                yield file
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(data)
+            create(draft, private)
+            with open(draft, "wb") as file:
+                yield file
             replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import mypyc_attr
 
 from raceway_cli.errors import BrokenBot, MachineError
-from raceway_cli.system.sandbox import Program, command
+from raceway_cli.system.sandbox import SCRATCH, Program, command
 
 if TYPE_CHECKING:
     from raceway_cli.system.family import Family
@@ -109,5 +109,6 @@ def start_group(program: Program, memory_mb: int | None, writable: bool = False)
             hint = "; a script needs a first line such as #!/bin/sh"
         raise BrokenBot(f"cannot run {program.argv[0]!r}: {error.strerror}{hint}") from None
     if memory_mb is not None:
+        group.family.scratch = SCRATCH if program.sandbox else ()
         limit_memory(group.family, memory_mb)
     return group

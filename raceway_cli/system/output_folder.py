@@ -4,17 +4,27 @@ A hidden list in the folder names the files that the command wrote. Only those a
 or deleted.
 """
 
+import errno
+import os
 import re
 import shutil
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 
 from raceway_cli.errors import BadInput
-from raceway_cli.system.files import read_lines, replace, write_whole, writing
+from raceway_cli.system.files import (
+    create,
+    folder_if_used,
+    read_lines,
+    replace,
+    write_whole,
+    writing,
+)
 from raceway_cli.system.locks import locked
 from raceway_cli.text import abridged
 
@@ -42,51 +52,69 @@ def file_names(texts: Collection[str]) -> dict[str, str]:
 
 
 def was_filled_by(command: str, folder: Path) -> bool:
-    return _list_of(command, folder).is_file()
+    return os.path.isfile(_list_of(command, folder))
 
 
 def fill(
-    command: str, folder: Path, files: Iterable[tuple[str, bytes]], private: bool = False
+    command: str,
+    folder: Path,
+    files: Iterable[tuple[str, bytes]],
+    drafts_folder: Path,
+    private: bool = False,
 ) -> int:
     """Replace what `command` last wrote in the folder by `files`, and return their size in bytes.
 
     A file is its path, such as `bots/ada.html`, and its content. The old files stay as they are
-    until all the new ones have been made. Only their owner may read `private` files.
+    until all the new ones have been made, under `drafts_folder`, which no web server shows. Only
+    their owner may read `private` files.
     """
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder}: it is a file, where a folder is needed")
     listing = _list_of(command, folder)
-    with writing(folder), _room_for_drafts(command, folder) as room:
-        drafts = {}
-        for number, (name, content) in enumerate(files):
-            drafts[name] = room / str(number)
-            drafts[name].touch(0o600 if private else 0o666)
-            drafts[name].write_bytes(content)
+    with writing(folder), _room_for_drafts(folder, drafts_folder) as room:
+        numbers = count()
+
+        def draft_of(content: bytes) -> Path:
+            create(draft := room / str(next(numbers)), private)
+            draft.write_bytes(content)
+            return draft
+
+        drafts = {name: draft_of(content) for name, content in files}
         old = _read_list(listing)
         _refuse_to_overwrite(folder, command, drafts.keys(), old)
         # Listed first, so that a run that is killed leaves no file that the next would keep.
-        _write_list(listing, old | drafts.keys())
+        _move(draft_of(_as_list(old | drafts.keys())), listing, private)
         # Stale files go first: where case is ignored, Ada.html is also the new ada.html.
         for name in old - drafts.keys():
             _remove(folder, name)
         for name, draft in drafts.items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            replace(draft, folder / name)
-        _write_list(listing, drafts.keys())
+            _move(draft, folder / name, private)
+        _move(draft_of(_as_list(drafts)), listing, private)
         return sum((folder / name).stat().st_size for name in drafts)
 
 
 @contextmanager
-def _room_for_drafts(command: str, folder: Path) -> Iterator[Path]:
-    """An empty subfolder, for one run at a time. Whatever a killed run left in it is removed."""
-    room = folder / f".raceway-{command}-drafts"
-    with locked(folder / f".raceway-{command}-lock"):
-        shutil.rmtree(room, ignore_errors=True)
-        room.mkdir()
-        try:
-            yield room
-        finally:
+def _room_for_drafts(folder: Path, drafts_folder: Path) -> Iterator[Path]:
+    """An empty folder, for one run at a time. Whatever a killed run left in it is removed."""
+    room = drafts_folder / sha256(bytes(folder.resolve())).hexdigest()[:16]
+    with ExitStack() as stack:
+        stack.enter_context(folder_if_used(drafts_folder))
+        with writing(drafts_folder):
+            stack.enter_context(locked(room.with_suffix(".lock")))
             shutil.rmtree(room, ignore_errors=True)
+            room.mkdir()
+        stack.callback(shutil.rmtree, room, ignore_errors=True)
+        yield room
+
+
+def _move(draft: Path, path: Path, private: bool) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        replace(draft, path)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        write_whole(path, draft.read_bytes(), private)
 
 
 def _list_of(command: str, folder: Path) -> Path:
@@ -101,8 +129,8 @@ def _read_list(listing: Path) -> set[str]:
     return {name for _, name in lines}
 
 
-def _write_list(listing: Path, names: Iterable[str]) -> None:
-    write_whole(listing, "".join(f"{name}\n" for name in sorted(names)).encode())
+def _as_list(names: Iterable[str]) -> bytes:
+    return "".join(f"{name}\n" for name in sorted(names)).encode()
 
 
 def _refuse_to_overwrite(folder: Path, command: str, new: Iterable[str], old: set[str]) -> None:

@@ -11,7 +11,9 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 from subprocess import DEVNULL, PIPE
+from threading import Event
 from typing import Final
 
 import psutil
@@ -20,6 +22,7 @@ from raceway_cli.system.family import Family
 from raceway_cli.system.group import Group
 from raceway_cli.system.machine import LINUX_SHORTCUTS
 from raceway_cli.system.signals import keep_exit_statuses
+from raceway_cli.system.threads import in_lasting_thread
 
 assert sys.platform != "win32"
 
@@ -60,7 +63,9 @@ class PosixGroup(Group):
         )
         try:
             self._family = PosixFamily(self._watcher.pid, mark)
-            self._process = process = subprocess.Popen(
+            self._killed = Event()
+            start = partial(
+                subprocess.Popen,
                 argv,
                 stdin=PIPE,
                 stdout=PIPE,
@@ -69,6 +74,8 @@ class PosixGroup(Group):
                 env=env | {_MARK: mark},
                 process_group=self._watcher.pid,
             )
+            # A sandbox dies with its parent, which to Linux is the thread that started it.
+            self._process = process = in_lasting_thread(start, until=self._killed)
         except BaseException:
             self._watcher.communicate()
             raise
@@ -146,6 +153,7 @@ class PosixGroup(Group):
         if self.exit_status() is None:
             os.kill(self._process.pid, signal.SIGKILL)
             self._reap(0)
+        self._killed.set()
         self._watcher.communicate()
         for pipe in self._pipes:
             pipe.close()

@@ -2,6 +2,7 @@
 
 In the sandbox a program sees the system's programs, its own folder at /bot, and a private /tmp
 and /proc. It has no network, and nothing that it writes outlives it, unless it is a build.
+Of raceway it sees the engine, but not what the strong built-in bots play by.
 """
 
 import os
@@ -20,11 +21,16 @@ from raceway_cli.system.signals import keep_exit_statuses
 
 EXTRA_PATHS = "RACEWAY_SANDBOX_PATHS"
 GUESSABLE_SEED = "Warning: a bot can guess a typed seed from the dice. Leave it out of a contest."
+SCRATCH = ("/tmp", "/dev/shm")
 TMP_BYTES = 512 << 20
 PACKAGES = "/raceway"
 """Where the sandbox shows raceway and its dependencies to a program with a Python environment."""
 
 _ENVIRONMENT = "/env"
+_OUR_PACKAGE = Path(__file__).parents[1]
+_STRONG_BOTS = ("games/*/analysis", "_compiled/games/*/analysis", "analysis/learning/shipped")
+_SITE_PACKAGES = [f"{lib}python*/*-packages" for lib in ("", "lib*/", "local/lib*/")]
+_OTHER_WAY = "if you trust every bot with your files, use `sandbox: false` or --no-sandbox"
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/local/go/bin")
 _SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "python3*")
@@ -63,13 +69,14 @@ def require_sandbox() -> None:
     """Raise unless a sandbox can be made here: there is no falling back to none."""
     if sys.platform != "linux":
         raise MachineError(
-            "--sandbox works only on Linux; run strangers' bots there, as in a virtual machine"
+            "these bots play in the sandbox, which works only on Linux: run them there, as in a "
+            f"virtual machine, or, {_OTHER_WAY}"
         )
     keep_exit_statuses()
     if shutil.which("bwrap") is None:
         raise MachineError(
-            "the sandbox needs bubblewrap (Linux only), and `bwrap` is not installed; "
-            "on Debian or Ubuntu: apt install bubblewrap"
+            "these bots play in the sandbox, which needs bubblewrap: install it (on Debian or "
+            f"Ubuntu, `apt install bubblewrap`), or, {_OTHER_WAY}"
         )
     argv = [*_bubblewrap(Sandbox()), "true"]
     trial = subprocess.run(argv, capture_output=True, text=True, env={"PATH": search_path(True)})
@@ -77,7 +84,10 @@ def require_sandbox() -> None:
         complaint = trial.stderr.strip()
         forbidden = "RTM_NEWADDR" in complaint or "uid map: Permission denied" in complaint
         advice = _APPARMOR_ADVICE if forbidden else ""
-        raise MachineError(f"bubblewrap cannot make a sandbox here: {complaint}{advice}")
+        raise MachineError(
+            f"these bots play in the sandbox, which bubblewrap cannot make here ({complaint}): "
+            f"mend that, or, {_OTHER_WAY}{advice}"
+        )
 
 
 def search_path(sandboxed: bool) -> str:
@@ -122,6 +132,8 @@ def command(program: Program, writable: bool = False) -> tuple[list[str], dict[s
             own += ["--setenv", "PATH", _path_of(program, f"{_ENVIRONMENT}/bin")]
             for path in program.python.packages:
                 own += ["--ro-bind", path, f"{PACKAGES}/{os.path.basename(path)}"]
+            for part in _strong_bots(_OUR_PACKAGE):
+                own += _covering(PACKAGES / part.relative_to(_OUR_PACKAGE.parent))
         argv = [
             *_bubblewrap(program.sandbox, program.python),
             *own,
@@ -141,6 +153,8 @@ def _check_runnable(name: str, program: Program) -> None:
             raise BrokenBot(f"there is no file {name!r}")
         if not os.access(path, os.X_OK):
             raise BrokenBot(f"{name!r} is not executable; if it is a program, `chmod +x` it")
+        if sandboxed and os.path.isabs(name) and not is_shown(path):
+            raise _not_shown(path.name, name)
         _check_interpreter(name, path, sandboxed)
     elif not shutil.which(name, path=_path_of(program)):
         if os.path.isfile(Path(program.folder, name)):
@@ -181,7 +195,7 @@ def _bubblewrap(sandbox: Sandbox, python: PythonEnvironment | None = None) -> li
     argv += ["--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     argv += ["--proc", "/proc", "--dev", "/dev"]
     size = ["--size", str(TMP_BYTES)] if _can_limit_size(bwrap) else []
-    for scratch in ("/tmp", "/dev/shm"):
+    for scratch in SCRATCH:
         argv += [*size, "--tmpfs", scratch]
     argv += ["--remount-ro", "/dev"]
     settings = (str(path) for pattern in _SETTINGS for path in Path("/etc").glob(pattern))
@@ -193,6 +207,7 @@ def _bubblewrap(sandbox: Sandbox, python: PythonEnvironment | None = None) -> li
         hidden += site.getsitepackages([sys.base_prefix])
     interpreters, links = _interpreters_of_venvs(venvs, shown)
     shown += interpreters
+    hidden += map(str, _installed_strong_bots(tuple(shown)))
     for path in shown:
         if path in _SYSTEM and os.path.islink(path):
             argv += ["--symlink", os.readlink(path), path]
@@ -206,17 +221,36 @@ def _bubblewrap(sandbox: Sandbox, python: PythonEnvironment | None = None) -> li
         if not in_view or any(map(secret.is_relative_to, covered)):
             continue
         if secret.is_dir():
-            argv += ["--tmpfs", str(secret), "--remount-ro", str(secret)]
+            argv += _covering(secret)
         elif secret.exists():
             argv += ["--ro-bind", "/dev/null", str(secret)]
         covered.append(secret)
     return argv
 
 
+def _covering(folder: Path) -> list[str]:
+    return ["--tmpfs", str(folder), "--remount-ro", str(folder)]
+
+
+@cache
+def _strong_bots(package: Path) -> list[Path]:
+    """The folders of a copy of raceway without which `expert`, `perfect` and `master` are lost."""
+    return [folder for pattern in _STRONG_BOTS for folder in package.glob(pattern)]
+
+
+@cache
+def _installed_strong_bots(shown: tuple[str, ...]) -> list[Path]:
+    """Those of this raceway, and of any other that is installed among the `shown` folders."""
+    patterns = [f"{packages}/{_OUR_PACKAGE.name}" for packages in _SITE_PACKAGES]
+    others = [copy for root in shown for pattern in patterns for copy in Path(root).glob(pattern)]
+    return [folder for package in (_OUR_PACKAGE, *others) for folder in _strong_bots(package)]
+
+
 @cache
 def _can_limit_size(bwrap: str) -> bool:
-    """Whether bubblewrap has --size, which came with version 0.7."""
-    return b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
+    """Whether bubblewrap takes --size. It does not before version 0.7, nor if it is setuid."""
+    trial = [bwrap, "--unshare-all", "--ro-bind", "/", "/", "--size", "4096", "--tmpfs", "/tmp"]
+    return not subprocess.run([*trial, "/bin/sh", "-c", ":"], capture_output=True).returncode
 
 
 def _interpreters_of_venvs(venvs: list[str], shown: list[str]) -> tuple[list[str], dict[str, str]]:

@@ -18,6 +18,7 @@ from raceway_cli.errors import MachineError
 from raceway_cli.system import signals
 
 _READY = b"ready"
+_MOST_IN_A_WAIT = 60 if sys.platform == "win32" else sys.maxsize  # Windows takes 63 handles
 _starting = threading.Lock()
 
 
@@ -66,7 +67,14 @@ class WorkerProcess:
 
         # On Windows the pipe of a worker that dies while starting stays open, so watch both.
         signs = {sign: w for w in workers for sign in (w._pipe, w._process.sentinel)}
-        return list(dict.fromkeys(signs[sign] for sign in wait(list(signs), timeout)))
+        handles, most = list(signs), _MOST_IN_A_WAIT
+        if len(handles) <= most:
+            ready = wait(handles, timeout)
+        else:
+            lots = [handles[start : start + most] for start in range(0, len(handles), most)]
+            patience = min(timeout, 0.02) / len(lots)  # the caller will ask again
+            ready = [sign for lot in lots for sign in wait(lot, patience)]
+        return list(dict.fromkeys(signs[sign] for sign in ready))
 
     def receive(self) -> bytes | None:
         """Read the message that waits in the pipe. None stands for the worker's greeting.

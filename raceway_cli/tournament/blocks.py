@@ -19,6 +19,7 @@ from raceway_cli.engine.record import Record
 from raceway_cli.engine.setup import Setup
 from raceway_cli.players.builtin import make_builtin
 from raceway_cli.players.external import ExternalBot, running
+from raceway_cli.players.pausing import watch_waiting_bots
 from raceway_cli.players.player import BotFault, Player, Usage
 from raceway_cli.players.referee import play_game
 from raceway_cli.players.wire import Limits
@@ -56,6 +57,8 @@ class Block(Struct, frozen=True, tag=True):
     seating: int
     deals: list[tuple[Table, list[int]]]
     stalls: dict[str, int]
+    watched: bool = True
+    """Whether to pause the bots that work between their turns."""
 
 
 class LuckBlock(Struct, frozen=True, tag=True):
@@ -74,6 +77,8 @@ class BlockStats(Struct, frozen=True):
     usage: dict[str, Usage] = {}
     waited_for_cores: float = 0.0
     """The seconds, of those spent playing, for which the bot to move had no core."""
+    paused: list[str] = []
+    """The bots that had to be paused between their turns, time and again."""
 
     def overload_warning(self) -> str | None:
         """What to tell the user, if the bots spent much of the block waiting for a core."""
@@ -169,6 +174,7 @@ class Worker:
                 seated_at = monotonic()
                 for deal in deals:
                     heed_stop_flag()
+                    watch_waiting_bots()
                     record = play_game(self.setup, players, bots, block.seeds.of(names, deal))
                     luck = self._meter.measure(record) if self.job.luck else None
                     emit(as_row(record, names, deal, luck))
@@ -179,7 +185,8 @@ class Worker:
         external = {n: p for n, p in pool.players.items() if isinstance(p, ExternalBot)}
         usage = {name: bot.usage for name, bot in external.items()}
         waited = sum(bot.waited_for_cores for bot in external.values())
-        return BlockStats(games, playing, monotonic() - began - playing, usage, waited)
+        paused = [name for name, bot in external.items() if bot.takes_others_time]
+        return BlockStats(games, playing, monotonic() - began - playing, usage, waited, paused)
 
 
 def _retire_stallers(record: Record, stalls: dict[str, int], players: list[Player]) -> None:
@@ -194,7 +201,7 @@ class BotPool:
 
     def __init__(self, make: Callable[[str], Player], block: Block, memory_mb: int | None) -> None:
         self.players: dict[str, Player] = {}
-        self._make = make
+        self._make, self._watched = make, block.watched
         self._memory_mb = memory_mb or _USUAL_BOT_MB
         self._last_table = {bot: i for i, (table, _) in enumerate(block.deals) for bot in table}
         self._live: dict[str, ExternalBot] = {}  # longest idle first
@@ -205,6 +212,7 @@ class BotPool:
         for bot in racing:
             player = self.players[bot] = self.players.get(bot) or self._make(bot)
             if isinstance(player, ExternalBot):
+                player.watched = self._watched
                 self._live[bot] = self._live.pop(bot, player)
         self._stop_idle_bots(len(bots), table)
 

@@ -6,6 +6,7 @@ from math import ceil
 from time import monotonic, thread_time
 
 from raceway_cli.bots.home import Home
+from raceway_cli.engine.record import Fault
 from raceway_cli.players.player import advice_for
 from raceway_cli.results.deals import Deal, Table, seated, seatings
 from raceway_cli.results.fault_report import reproductions
@@ -24,6 +25,8 @@ _CHECKING_SHARE = 0.05
 """Of its time, how much the run may spend on checking the bots' files."""
 _LONGEST_WAIT = 0.5
 """For how many seconds finished games may wait for that check."""
+_THINKING = 0.001
+"""A bot whose answers take fewer seconds than this, on average, does not think by the clock."""
 
 
 class Run:
@@ -52,6 +55,7 @@ class Run:
         self._seatings = store.header.seatings or range(len(seatings(plan.players)))
         self._tells_faults_when_stored = True
         self._overload_told = False
+        self._pauses_told: set[str] = set()
         self._faults_told: set[tuple[str, str]] = set()
         self._counters = store.counters()
         self._stalls = {name: c.stalls for name, c in self._counters.items() if c.stalls}
@@ -143,7 +147,13 @@ class Run:
                 lacking.setdefault(table, []).append(number)
         if not lacking:
             return None
-        return Block(self.store.seeds, seating, sorted(lacking.items()), dict(self._stalls))
+        tables = sorted(lacking.items())
+        return Block(self.store.seeds, seating, tables, dict(self._stalls), self._has_thinkers())
+
+    def _has_thinkers(self) -> bool:
+        """Whether any bot has thinking to lose to another, or is not yet known to have none."""
+        usages = (self._counters[bot.name].usage for bot in self.plan.bots if bot.kind != "builtin")
+        return any(usage.thinking >= _THINKING * usage.answers for usage in usages)
 
     def _rest_of(self, lost: Task) -> Block | None:
         """What is left to play of a block whose worker died."""
@@ -166,6 +176,12 @@ class Run:
         if not self._overload_told and (warning := stats.overload_warning()):
             self._overload_told = True
             self._progress.say(warning)
+        for bot in sorted(set(stats.paused) - self._pauses_told):
+            self._pauses_told.add(bot)
+            self._progress.note(
+                f"{self.plan.shown(bot)} uses more CPU time than its turns take, so it is paused "
+                "between them."
+            )
         self._unsaved_counters.update(stats.usage)
         for name, usage in stats.usage.items():
             self._counters[name].usage.add(usage)
@@ -192,6 +208,9 @@ class Run:
         wait = (thread_time() - began) / _CHECKING_SHARE
         self._next_save = monotonic() + min(wait, _LONGEST_WAIT)
 
+    def reproductions(self, row: Row, fault: Fault) -> list[str]:
+        return reproductions(self.store, row.id, [fault], self._home)
+
     def tell_faults(self, rows: list[Row]) -> None:
         """Tell each bot's first fault of each kind, among these stored games."""
         for row in (row for row in rows if row.faults):
@@ -206,6 +225,6 @@ class Run:
                     lines.append(f"  Timing: {fault.timing}")
                 if advice := advice_for(fault.stderr):
                     lines.append(f"  {advice}")
-                for command in reproductions(self.store, row.id, [fault], self._home):
+                for command in self.reproductions(row, fault):
                     lines.append(f"  To reproduce it: {command}")
                 self._progress.say("\n".join(lines))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from raceway_cli.bots.fingerprint import Fingerprint
 from raceway_cli.engine.dice import random_seed
@@ -15,20 +16,34 @@ from raceway_cli.results.store import Store
 from raceway_cli.results.stored import Header, StoredLimits
 from raceway_cli.text import abridged, listed, quoted, suggest
 from raceway_cli.tournament.planning.plan import Plan
-from raceway_cli.tournament.progress import Progress
 from raceway_cli.version import __version__
 
 
-def begin(
+class Resumption(Struct, frozen=True):
+    """What a run is to write before its first game, and what the user is then to be told."""
+
+    header: Header
+    entrants: dict[str, Entrant]
+    redo: set[str]
+    """The bots whose games are dropped."""
+    notes: list[str]
+    warnings: list[str]
+
+    def write(self, store: Store) -> None:
+        store.begin(self.header, self.entrants, self.redo)
+
+
+def check(
     store: Store,
     plan: Plan,
     contents: Mapping[str, Fingerprint],
-    progress: Progress,
     redo: Collection[str] = (),
     redo_changed: bool = False,
-) -> None:
-    """Enter the plan in the store. Nothing stored is dropped but the games of the bots in `redo`
-    and, with `redo_changed`, those of bots that have changed, which get fresh dice."""
+) -> Resumption:
+    """Work out how the plan enters the store, or refuse it. Nothing is written.
+
+    No stored game is to be dropped but those of the bots in `redo` and, with `redo_changed`, those
+    of bots that have changed, which get fresh dice."""
     redo = {_playing(text, plan) for text in redo}
     old = None if store.is_new else store.header
     known = store.entrants() if old else {}
@@ -38,24 +53,27 @@ def begin(
         # Loading the old set-up again fills in any options that were added since.
         _refuse_other_setup(store, msgspec.structs.replace(old, **store.setup.as_files()), header)
         _refuse_other_dice(store, plan, known)
+        _refuse_leaving_the_sandbox(store, plan, known)
 
-    changed = _changed_bots(plan, known, contents, redo_changed)
+    was_sandboxed = set(filter(old.is_sandboxed, known)) if old else set()
+    changed, notes = _changed_bots(plan, known, contents, was_sandboxed, redo_changed), []
     if redo_changed:
         for name, changes in changed.items():
             header.generations[name] = header.generations.get(name, 0) + 1
             what = abridged(changes)
-            progress.note(f"Playing {plan.shown(name)} again, on fresh dice. Changed: {what}")
+            notes.append(f"Playing {plan.shown(name)} again, on fresh dice. Changed: {what}")
         redo |= changed.keys()
     _refuse_changed_bots(store, plan, {name: changed[name] for name in changed if name not in redo})
-    _warn_of_new_files(plan, known, contents, redo, progress)
 
     begun = store.last_deal() if old else 0
     entrants = {name: entrant.leaving(begun) for name, entrant in known.items()}
+    # What a bot noted in its folder before it went into the sandbox is part of it from now on.
+    afresh = redo | (plan.sandboxed - was_sandboxed)
     for bot in plan.bots:
         before = known.get(bot.name) or Entrant(bot, contents[bot.name], [(0, None)])
-        content = contents[bot.name] if bot.name in redo else before.content
+        content = contents[bot.name] if bot.name in afresh else before.content
         entrants[bot.name] = Entrant(bot, content, before.entering(begun).away)
-    store.begin(header, entrants, redo)
+    return Resumption(header, entrants, redo, notes, list(_new_files(plan, known, contents, redo)))
 
 
 def _playing(text: str, plan: Plan) -> str:
@@ -78,9 +96,11 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
         deals=plan.deals,
         seed=race_seed(seed, plan.race),
         limits=StoredLimits.of(plan.limits),
-        sandbox=plan.sandbox,
+        sandbox=bool(plan.sandbox or plan.sandboxed),
         version=__version__,
         places=plan.places,
+        latest_deals=plan.deals,
+        withdrawn=sorted(plan.withdrawn),
         people=plan.people,
         left_out=plan.left_out,
         dice_names=plan.dice_names,
@@ -89,6 +109,7 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
     if plan.race is not None:
         header.race, header.season_commitment = plan.race, commitment(seed)
         header.season_is_guessable = is_guessable(seed)
+        header.secret = plan.secret
     if old:
         header.name, header.version = plan.name or old.name, old.version
         header.deals = max(plan.deals, old.deals)
@@ -100,6 +121,13 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
         absent = set(known) - {bot.name for bot in plan.bots}
         still_out = {name: why for name, why in old.left_out.items() if name in absent}
         header.left_out = still_out | plan.left_out
+        if not plan.people:  # as when --bot takes the roster's place
+            header.withdrawn = old.withdrawn
+        header.sandbox |= old.sandbox and bool(known)
+    if header.sandbox:
+        outside = {bot.name for bot in plan.bots if bot.kind != "builtin"}
+        outside |= {name for name in known if old and not old.is_sandboxed(name)}
+        header.outside_sandbox = sorted(outside - plan.sandboxed)
     return header
 
 
@@ -107,7 +135,7 @@ def _refuse_other_setup(store: Store, old: Header, new: Header) -> None:
     differences = [] if old.seed == new.seed else ["the seed is another"]
     # Boards of one hash differ at most in how they are shown.
     setup = () if store.setup.digest == new.setup else ("rules", "board")
-    for key in (*setup, "players", "limits", "sandbox"):
+    for key in (*setup, "players", "limits"):
         then, now = (msgspec.to_builtins(getattr(header, key)) for header in (old, new))
         differences += _differences(key, then, now)
     if old.race != new.race:
@@ -130,6 +158,17 @@ def _refuse_other_dice(store: Store, plan: Plan, known: Collection[str]) -> None
             )
 
 
+def _refuse_leaving_the_sandbox(store: Store, plan: Plan, known: Collection[str]) -> None:
+    """The sandbox can be turned on at any time, but a forgotten flag must not turn it off."""
+    outside = {bot.name for bot in plan.bots if bot.kind != "builtin"} - plan.sandboxed
+    leaving = sorted(filter(store.header.is_sandboxed, outside))
+    if leaving := [name for name in leaving if name in known or not plan.sandboxed]:
+        raise BadInput(
+            f"{store.path} was played in the sandbox, and {abridged(leaving)} would now play "
+            "outside it. Add --sandbox, or give another --out"
+        )
+
+
 def _differences(key: str, old: Any, new: Any) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old | new:
@@ -146,6 +185,7 @@ def _changed_bots(
     plan: Plan,
     known: Mapping[str, Entrant],
     contents: Mapping[str, Fingerprint],
+    was_sandboxed: Collection[str],
     redo_changed: bool,
 ) -> dict[str, list[str]]:
     """What differs in each bot that is no longer the one whose games are stored."""
@@ -154,7 +194,7 @@ def _changed_bots(
         before = known[bot.name]
         # A new file in what was newly handed in is no note of the bot's own.
         is_resubmitted = redo_changed and bot.folder != before.bot.folder
-        keeps_notes = not plan.sandbox and not is_resubmitted
+        keeps_notes = bot.name not in was_sandboxed and not is_resubmitted
         if changes := contents[bot.name].changes_since(before.content, keeps_notes):
             changed[bot.name] = changes
     return changed
@@ -164,24 +204,25 @@ def _refuse_changed_bots(store: Store, plan: Plan, changed: Mapping[str, list[st
     if changed:
         what = [f"{plan.shown(name)} ({abridged(changes)})" for name, changes in changed.items()]
         flags = " ".join(f"--replay-bot {name}" for name in changed)
+        # An entrant may have studied the dice of their stored games.
+        is_contest = not plan.strangers.isdisjoint(changed)
+        advice = "--replay-changed" if is_contest else flags
         raise BadInput(
             f"{store.path} holds games of a bot that has since changed: {listed(what)}. "
-            f"Add {flags} to drop those games alone and play them again, or give another --out. "
-            "In a contest, `tournament --replay-changed` plays them on fresh dice"
+            f"Add {advice} to drop those games alone and play them again, or give another --out"
         )
 
 
-def _warn_of_new_files(
+def _new_files(
     plan: Plan,
     known: Mapping[str, Entrant],
     contents: Mapping[str, Fingerprint],
     redo: Collection[str],
-    progress: Progress,
-) -> None:
-    """A new file may be the bot's own notes, or new weights that make it another bot."""
+) -> Iterator[str]:
+    """Warnings of new files, which may be a bot's own notes, or weights that make it another."""
     for name in sorted((contents.keys() & known.keys()).difference(redo)):
         if added := sorted(contents[name].files.keys() - known[name].content.files.keys()):
-            progress.say(
+            yield (
                 f"Warning: {plan.shown(name)} has new files since its stored games: "
                 f"{abridged(added)}. If they change how it plays, add --replay-bot {name}, "
                 "or two versions are rated as one."

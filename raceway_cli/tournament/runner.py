@@ -1,7 +1,7 @@
 """Playing what a results file lacks."""
 
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from os import urandom
 from pathlib import Path
@@ -17,8 +17,8 @@ from raceway_cli.errors import BadInput, BrokenBot, MachineError
 from raceway_cli.players.builtin import MASTER
 from raceway_cli.results.deals import is_guessable, seatings
 from raceway_cli.results.identity import LeftOut
-from raceway_cli.results.season import is_season, race_file
-from raceway_cli.results.store import open_store
+from raceway_cli.results.season import race_file, write_season
+from raceway_cli.results.store import Store, open_store
 from raceway_cli.system.machine import usable_cores
 from raceway_cli.system.pinning import cores_to_pin_to
 from raceway_cli.system.sandbox import GUESSABLE_SEED
@@ -31,6 +31,7 @@ from raceway_cli.tournament.executors.base import Executor
 from raceway_cli.tournament.planning.handins import identical
 from raceway_cli.tournament.planning.plan import Plan
 from raceway_cli.tournament.progress import Progress, WithoutRepeats
+from raceway_cli.tournament.resume import Resumption
 from raceway_cli.tournament.schedule import Schedule
 from raceway_cli.tournament.season import open_season
 
@@ -52,45 +53,76 @@ class RunOptions(Struct, frozen=True):
     """Whether to keep each worker and its bots on one core."""
 
 
+class _Ready(Struct, frozen=True):
+    """A tournament whose bots are built and greeted, and of which nothing is written yet."""
+
+    plan: Plan
+    out: Path
+    options: RunOptions
+    executor: Executor
+    contents: dict[str, Fingerprint]
+    watchers: dict[str, EditWatcher]
+
+    def check(self, store: Store) -> Resumption:
+        options = self.options
+        return resume.check(store, self.plan, self.contents, options.redo, options.redo_changed)
+
+
 def run_tournament(plan: Plan, run_options: RunOptions, progress: Progress) -> Path:
     """Play the games that the results file or the season's folder lacks, and return its path."""
     if plan.races:
         return _run_season(plan, run_options, progress)
     with open_run(plan, run_options, progress) as run:
-        total, stored = run.schedule.games, run.schedule.count_stored()
-        _announce(run.schedule, len(run.plan.bots), stored, progress)
-        progress.update(stored, total)
-        for played in run.play(growth=4):
-            progress.update(stored + played, total)
-        progress.finish()
+        _play(run, progress)
         return run.store.path
 
 
+def _play(run: Run, progress: Progress) -> None:
+    total, stored = run.schedule.games, run.schedule.count_stored()
+    _announce(run.schedule, len(run.plan.bots), stored, progress)
+    progress.update(stored, total)
+    for played in run.play(growth=4):
+        progress.update(stored + played, total)
+    progress.finish()
+
+
 def _run_season(plan: Plan, run_options: RunOptions, progress: Progress) -> Path:
+    """Check every race before anything is written, and begin them all before any is played."""
     if not plan.left_out:
         plan.check()
     folder = run_options.out or _new_results(run_options.home).with_suffix("")
-    is_new, progress = not is_season(folder), WithoutRepeats(progress, notes=False)
-    with open_season(folder, plan, progress) as season:
-        if is_new and plan.seed is None:
-            progress.note(f"Seed: {season.seed}")
+    progress = WithoutRepeats(progress, notes=False)
+    with open_season(folder, plan, progress) as season, ExitStack() as stack:
+        races = []
         for race in plan.races:
-            progress.note(f"Race {race.name}{' (secret)' if race.secret else ''}")
-            run_tournament(
-                structs.replace(plan.of_race(race), seed=season.seed),
-                structs.replace(run_options, out=folder / race_file(race.name)),
-                progress,
-            )
+            its_plan = structs.replace(plan.of_race(race), seed=season.seed)
+            out = folder / race_file(race.name)
+            ready = stack.enter_context(_get_ready(its_plan, out, run_options, progress))
+            with open_store(out) as store:
+                races.append((ready, ready.check(store)))
+        write_season(folder, season)
+        for ready, resumption in races:
+            with open_store(ready.out) as store:
+                resumption.write(store)
+        for ready, resumption in races:
+            progress.note(f"Race {ready.plan.race}{' (secret)' if ready.plan.secret else ''}")
+            with (
+                open_store(ready.out) as store,
+                _running(ready, resumption, store, progress) as run,
+            ):
+                _play(run, progress)
+            ready.executor.close()
     return folder
 
 
 def draw_seed(plan: Plan, out: Path, progress: Progress) -> None:
     """Begin results that hold only their seed, for the tournament to be played into later."""
     if plan.races:
-        with open_season(out, plan, progress):
-            return
+        with open_season(out, plan, progress) as season:
+            write_season(out, season)
+        return
     with open_store(out) as store:
-        resume.begin(store, structs.replace(plan, deals=0), {}, progress)
+        resume.check(store, structs.replace(plan, deals=0), {}).write(store)
 
 
 def _announce(schedule: Schedule, bots: int, stored: int, progress: Progress) -> None:
@@ -109,22 +141,32 @@ def _announce(schedule: Schedule, bots: int, stored: int, progress: Progress) ->
 def open_run(
     plan: Plan, run_options: RunOptions, progress: Progress, luck: bool = False
 ) -> Iterator[Run]:
-    """Get the bots ready, then take the results file. Nothing is written for a broken bot."""
+    """Get the bots ready, then take the results file. Nothing is written if it is refused."""
+    out = run_options.out or _new_results(run_options.home)
+    with _get_ready(plan, out, run_options, progress, luck) as ready, open_store(out) as store:
+        resumption = ready.check(store)
+        resumption.write(store)
+        with _running(ready, resumption, store, progress) as run:
+            yield run
+
+
+@contextmanager
+def _get_ready(
+    plan: Plan, out: Path, run_options: RunOptions, progress: Progress, luck: bool = False
+) -> Iterator[_Ready]:
     if not plan.left_out:
         plan.check()
-    if plan.sandbox and plan.seed is not None and is_guessable(plan.seed):
+    if (plan.sandbox or plan.sandboxed) and plan.seed is not None and is_guessable(plan.seed):
         progress.say(GUESSABLE_SEED)
     for warning in plan.warnings:
         progress.say(f"Warning: {warning}")
-    out = run_options.out or _new_results(run_options.home)
     private = [str(path.resolve()) for path in (out, plan.file, run_options.home.path) if path]
     private += [f"{out.resolve()}-{ending}" for ending in ("wal", "shm", "journal")]
     if plan.race is not None:
         private.append(str(out.parent.resolve()))
     job = _job(plan, run_options.home, luck)
     with closing(make_executor(job, plan, run_options, progress)) as executor:
-        in_place = [bot for bot in plan.bots if _runs_in_place(bot, plan, run_options)]
-        before_builds = _readable_contents(in_place, private)
+        before_builds = _readable_contents(_playing_in_place(plan, run_options), private)
         plan = _without_broken(plan, executor.enter(plan.bots, private), progress)
         contents = {bot.name: _content(bot, job, private) for bot in plan.bots}
         for bot in plan.bots:
@@ -134,25 +176,29 @@ def open_run(
             progress.say(f"Warning: {listed(list(map(plan.shown, names)))} are identical.")
         watchers = {
             bot.name: EditWatcher(bot, contents[bot.name], private, progress.say)
-            for bot in plan.bots
-            if _runs_in_place(bot, plan, run_options)
+            for bot in _playing_in_place(plan, run_options)
         }
-        with open_store(out) as store:
-            is_new = store.is_new
-            resume.begin(
-                store, plan, contents, progress, run_options.redo, run_options.redo_changed
-            )
-            progress.note(f"Results: {out}")
-            if is_new and plan.seed is None:
-                progress.note(f"Seed: {store.header.seed}")
-            try:
-                yield Run(plan, store, executor, watchers, run_options.home, progress)
-            except KeyboardInterrupt:
-                progress.finish()
-                without = ", and without --replay-bot" if run_options.redo else ""
-                same = out if plan.race is None else out.parent
-                progress.note(f"To play the rest, run the same command with --out {same}{without}")
-                raise
+        yield _Ready(plan, out, run_options, executor, contents, watchers)
+
+
+@contextmanager
+def _running(
+    ready: _Ready, resumption: Resumption, store: Store, progress: Progress
+) -> Iterator[Run]:
+    """The run of a tournament that has begun. After Ctrl-C, the user is told how to go on."""
+    for note in resumption.notes:
+        progress.note(note)
+    for warning in resumption.warnings:
+        progress.say(warning)
+    progress.note(f"Results: {ready.out}")
+    try:
+        yield Run(ready.plan, store, ready.executor, ready.watchers, ready.options.home, progress)
+    except KeyboardInterrupt:
+        progress.finish()
+        without = ", and without --replay-bot" if ready.options.redo else ""
+        same = ready.out if ready.plan.race is None else ready.out.parent
+        progress.note(f"To play the rest, run the same command with --out {same}{without}")
+        raise
 
 
 def _job(plan: Plan, home: Home, luck: bool) -> Job:
@@ -183,10 +229,13 @@ def _readable_contents(bots: list[Bot], private: Collection[str]) -> dict[str, F
     return contents
 
 
-def _runs_in_place(bot: Bot, plan: Plan, run_options: RunOptions) -> bool:
-    """Whether the bot plays from the user's own files, rather than from a copy of them."""
-    copied = plan.sandbox or run_options.cluster is not None or bot.kind == "submitted"
-    return bot.kind != "builtin" and not copied
+def _playing_in_place(plan: Plan, run_options: RunOptions) -> list[Bot]:
+    """The bots that play from the user's own files, rather than from a copy of them."""
+    if run_options.cluster is not None:
+        return []
+    sandboxed = plan.sandboxed
+    external = [bot for bot in plan.bots if bot.kind not in ("builtin", "submitted")]
+    return [bot for bot in external if bot.name not in sandboxed]
 
 
 def _new_results(home: Home) -> Path:
@@ -197,11 +246,10 @@ def make_executor(job: Job, plan: Plan, run_options: RunOptions, progress: Progr
     if run_options.cluster is None:
         from raceway_cli.tournament.executors.local import LocalExecutor
 
-        cores = cores_to_pin_to() if run_options.pin else []
-        if run_options.pin and not cores:
+        if run_options.pin and not cores_to_pin_to():
             progress.say("Warning: --pin does nothing here, as this system has no way to pin.")
         workers = run_options.workers or usable_cores()
-        return LocalExecutor(job, run_options.home, workers, plan.sandbox, cores)
+        return LocalExecutor(job, run_options.home, workers, plan.sandboxed, run_options.pin)
     if run_options.pin:
         progress.say("Warning: --pin does nothing on a cluster, whose workers are not ours to pin.")
     try:
@@ -210,7 +258,7 @@ def make_executor(job: Job, plan: Plan, run_options: RunOptions, progress: Progr
         raise MachineError(
             "--cluster needs Dask; in a clone of raceway, run: pip install '.[cluster]'"
         ) from None
-    return ClusterExecutor(job, run_options.cluster, plan.sandbox, progress.say)
+    return ClusterExecutor(job, run_options.cluster, plan.sandboxed, progress.say)
 
 
 def _without_broken(plan: Plan, broken: dict[str, BrokenBot], progress: Progress) -> Plan:

@@ -15,9 +15,9 @@ from raceway_cli.results.season import (
     is_season,
     race_file,
     read_season,
-    write_season,
 )
-from raceway_cli.system.files import writing
+from raceway_cli.results.targets import SEASON, check_target
+from raceway_cli.system.files import folder_if_used, writing
 from raceway_cli.system.locks import locked
 from raceway_cli.tournament.planning.plan import Plan
 from raceway_cli.tournament.progress import Progress
@@ -25,10 +25,11 @@ from raceway_cli.tournament.progress import Progress
 
 @contextmanager
 def open_season(folder: Path, plan: Plan, progress: Progress) -> Iterator[Season]:
-    """Begin or resume the season in `folder`, with the plan's races, for this run alone."""
+    """The season in `folder` as the plan would have it, for this run alone. It is not written."""
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder}: a file, but with `races` --out must be a folder")
-    with ExitStack() as stack:
+    check_target(folder, SEASON)
+    with folder_if_used(folder), ExitStack() as stack:
         with writing(folder):
             try:
                 stack.enter_context(locked(folder / ".raceway-lock", wait=False))
@@ -36,13 +37,11 @@ def open_season(folder: Path, plan: Plan, progress: Progress) -> Iterator[Season
                 raise MachineError(f"{folder}: another run is writing to this season") from None
         races = [StoredRace(r.name, race_file(r.name), r.weight, r.secret) for r in plan.races]
         if is_season(folder):
-            season = _resumed(folder, plan, races, progress)
+            yield _resumed(folder, plan, races, progress)
         elif any((folder / race.file).exists() for race in races):
             raise BadInput(f"{folder} has a race's results, but not their {SEASON_FILE}")
         else:
-            season = Season(seed=plan.seed or random_seed(), races=races)
-        write_season(folder, season)
-        yield season
+            yield Season(seed=plan.seed or random_seed(), races=races)
 
 
 def _resumed(folder: Path, plan: Plan, races: list[StoredRace], progress: Progress) -> Season:

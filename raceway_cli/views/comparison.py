@@ -1,6 +1,6 @@
 """The verdict of `compare`, in words."""
 
-from raceway_cli.text import counted, listed
+from raceway_cli.text import counted, listed, printable
 from raceway_cli.tournament.comparing.compare import Comparison
 
 _EVEN_ERRORS = 50  # Elo; a wider interval reaches further on one side than on the other
@@ -9,13 +9,14 @@ _EVEN_ERRORS = 50  # Elo; a wider interval reaches further on one side than on t
 def comparison_text(result: Comparison) -> str:
     luck = ", with luck taken out" if result.luck_adjusted else ""
     details = [
+        f"Rules: {result.rules}, at {counted(result.players, 'seat')}",
         elo_text(result.elo, result.error, result.interval) + luck,
         *_shares(result),
         *([f"Luck is by {result.luck_basis}"] if result.luck_basis else []),
         f"LLR {result.llr:+.2f}, testing {result.elo0:g} against {result.elo1:g} Elo",
         *(f"{bot} forfeited {counted(games, 'game')}" for bot, games in result.faults.items()),
     ]
-    return "\n  ".join([_verdict(result), *details])
+    return "\n  ".join(map(printable, [_verdict(result), *details]))
 
 
 def elo_text(elo: float, error: float | None, interval: tuple[float | None, float | None]) -> str:
@@ -45,8 +46,14 @@ def _verdict(result: Comparison) -> str:
         return f"{candidate} passes: it is at most {-result.elo0:g} Elo weaker than {baseline}."
     if result.verdict == "stronger":
         return f"{candidate} is stronger than {baseline}."
-    if (most := result.interval[1]) is not None and most < 0:
+    least, most = result.interval
+    if most is not None and most < 0:
         return f"{candidate} is not stronger: {baseline} is the stronger bot."
+    if least is not None and least > 0:
+        return f"{candidate} leads {baseline}, but is not stronger by {result.elo1:g} Elo."
+    if result.elo1 <= 0:
+        margin = f", by over {-result.elo1:g} Elo" if result.elo1 else ""
+        return f"{candidate} fails: it is weaker than {baseline}{margin}."
     return f"{candidate} is not stronger than {baseline} by {result.elo1:g} Elo."
 
 

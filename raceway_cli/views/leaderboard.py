@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
-from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, RaceRating, Standing
+from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, RaceRating, Seating, Standing
 from raceway_cli.results.standings import RaceStandings, Standings
 from raceway_cli.text import counted
 from raceway_cli.views import leaderboard_figures as figures
@@ -29,6 +29,7 @@ class RaceJson(Struct, frozen=True):
     games: int
     deals: int
     ratings: dict[str, RaceRating]
+    rules: str | None
 
 
 class LeaderboardJson(Struct, frozen=True):
@@ -43,6 +44,8 @@ class LeaderboardJson(Struct, frozen=True):
     unranked: list[UnrankedJson]
     commitments: list[str]
     luck_weights: list[str]
+    seats: Seating
+    rules: str | None
     races: list[RaceJson] | UnsetType = UNSET
     head_to_head: list[Meeting] | UnsetType = UNSET
     times: list[Times] | UnsetType = UNSET
@@ -69,6 +72,8 @@ def render(
             unranked=[UnrankedJson(entry.bot, entry.reason) for entry in standings.unranked],
             commitments=standings.commitments,
             luck_weights=standings.luck_weights,
+            seats=board.seats,
+            rules=board.rules,
             races=[_race_json(race) for race in standings.races] or UNSET,
             head_to_head=board.head_to_head if head_to_head else UNSET,
             times=figures.bot_times(standings) if times else UNSET,
@@ -96,7 +101,7 @@ def render(
 
 def _race_json(race: RaceStandings) -> RaceJson:
     alone = race.standings.leaderboard
-    return RaceJson(race.name, race.weight, alone.games, alone.deals, race.ratings)
+    return RaceJson(race.name, race.weight, alone.games, alone.deals, race.ratings, alone.rules)
 
 
 def _standings_table(standings: Standings, title: str) -> Table:
@@ -118,6 +123,8 @@ def _legend(standings: Standings) -> Iterator[str]:
     board = standings.leaderboard
     if not board.standings:
         yield figures.NO_GAMES
+    else:
+        yield f"Rules: {figures.rules(standings)}."
     for mark in figures.marks_used(board):
         yield f"{mark.symbol} {mark.meaning}"
     yield from figures.notes(board)
@@ -163,6 +170,7 @@ def _csv(standings: Standings, head_to_head: bool, times: bool) -> str:
         columns += opponents
         for row, shares in zip(board.standings, _shares_against(board), strict=True):
             rows[row.bot].update(zip(opponents, shares, strict=True))
+    columns.append("rules")
     if standings.unranked:
         columns.append("unranked")
     return _as_csv(columns, rows.values())
@@ -171,6 +179,9 @@ def _csv(standings: Standings, head_to_head: bool, times: bool) -> str:
 def marks_csv(standings: Standings) -> str:
     """The organiser's private table: a row for every entrant, with their roster id."""
     rows = _csv_rows(standings)
+    if standings.leaderboard.luck_adjusted:
+        for row in standings.leaderboard.standings:
+            rows[row.bot]["win_share"] = row.adjusted_win_share
     for entry in standings.unranked:
         rows[entry.bot]["detail"] = entry.detail.partition("\n")[0]
     for bot, id in sorted(standings.roster_ids.items()):
@@ -188,7 +199,10 @@ def _race_headings(standings: Standings) -> list[str]:
 
 def _csv_rows(standings: Standings) -> dict[str, dict[str, object]]:
     """Each bot's cells, by their headings."""
-    rows = {row.bot: msgspec.structs.asdict(row) for row in standings.leaderboard.standings}
+    board = standings.leaderboard
+    rows = {
+        row.bot: msgspec.structs.asdict(row) | {"rules": board.rules} for row in board.standings
+    }
     for race in standings.races:
         for bot, rating in race.ratings.items():
             rows[bot] |= {f"{race.name} elo": rating.elo, f"{race.name} error": rating.error}

@@ -12,6 +12,11 @@ from raceway_cli.text import counted, listed
 NO_GAMES = "No deal is complete yet."
 TIMES_TITLE = "Answer times and CPU use of the external bots"
 TIMES_HEADINGS = "Bot", "Answers", "Mean ms", "Slowest ms", "CPU s"
+SEAT_NOTES = {
+    "allowed-for": "Bots have not had the seats equally, so Elo allows for the seats' advantage.",
+    "confounded": "Some bots never changed seats, so their strength cannot be told apart from "
+    "their seats' advantage, which is in their Elo.",
+}
 
 
 class Column(NamedTuple):
@@ -74,6 +79,15 @@ def title(standings: Standings) -> str:
     return listed(list(dict.fromkeys(source.name for source in standings.sources if source.name)))
 
 
+def rules(standings: Standings) -> str:
+    """What was played, as a line under the title. Races are named with theirs."""
+    if standings.races:
+        return "; ".join(f"{race.name}: {rules(race.standings)}" for race in standings.races)
+    seats = sorted({source.players for source in standings.sources})
+    at = f", at {' or '.join([*map(str, seats[:-1]), counted(seats[-1], 'seat')])}" if seats else ""
+    return (standings.leaderboard.rules or "not stated") + at
+
+
 def has_groups(board: Leaderboard) -> bool:
     return any(row.group for row in board.standings)
 
@@ -126,6 +140,8 @@ def notes(board: Leaderboard) -> Iterator[str]:
         yield f"The rating of {board.anchor} is fixed, and each interval is of the gap to it."
     if board.vague_bots:
         yield vague_note(board)
+    if board.seats in SEAT_NOTES:
+        yield SEAT_NOTES[board.seats]
     if board.luck_adjusted:
         yield "Elo and Adjusted have the luck of the dice taken out; Wins are as played."
 

@@ -7,8 +7,12 @@ from raceway_cli.views.comparison import elo_text, share_text
 
 
 def tuning_text(result: Tuning) -> str:
+    values = join_command(result.challenger.args)
+    keep = f"Keep the defaults of {result.bot}: no values showed a clear gain."
     lines = [
-        f"The best of {counted(len(result.trials), 'trial')}: {join_command(result.best.args)}",
+        f"Play with {values}" if result.best.args else keep,
+        f"Rules: {result.rules}, at {counted(result.players, 'seat')}",
+        f"The best of {counted(len(result.trials), 'trial')}: {values}",
         f"On {counted(result.final_deals, 'deal')} of fresh dice against {listed(result.against)}:",
         f"  With these values, {result.bot} {_won(result.tuned)}",
     ]

@@ -174,3 +174,9 @@ def test_a_flipped_bit_is_refused_or_harmless(user, name, data):
 
 def test_another_kind_of_archive_is_named_as_such(user):
     assert "use .zip or .tar.gz" in refusal(user, "entry.7z", b"7z")
+
+
+def test_a_tar_of_many_long_headers_is_refused_before_they_are_all_in_memory(user):
+    names = dict.fromkeys(map(str, range(3000)), b"")
+    data = gzip.compress(tarred(names, pax_headers={"comment": "x" * 15_000}), 1)
+    assert "header is too long" in refusal(user, "a.tgz", data)

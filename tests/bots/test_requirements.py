@@ -211,3 +211,22 @@ def test_a_worker_makes_the_environment(user):
     user.run("tournament", *bots("./mine", "greedy"), "--deals", 2, "--out", "r.db", *cluster.flags)
     assert [game["faults"] for game in user.games()] == [[]] * 4
     assert environments(user) == []
+
+
+@pytest.mark.parametrize("setting", ["PIP_USER", "PIP_PREFIX", "PIP_ROOT"])
+def test_where_the_users_pip_installs_makes_no_difference(user, setting):
+    env = {setting: "1" if setting == "PIP_USER" else str(user.folder / "elsewhere")}
+    assert user.play("./mine", "greedy", env=env)["faults"] == []
+
+
+@pytest.mark.parametrize("flags", [[], ["--sandbox"]])
+def test_a_packages_own_commands_are_on_the_path_but_replace_none(user, flags):
+    if flags:
+        need_sandbox()
+    files = {
+        "gears.py": "from raceway_cli import serve\ndef main():\n    serve(lambda position: 0)\n",
+        "gears-1.0.dist-info/entry_points.txt": "[console_scripts]\nturn=gears:main\npython=a:b",
+    }
+    write_wheel(user.folder / "mine/wheels", files=files)
+    user.write("mine/bot.yaml", "run: turn\nrequirements: needs.txt\n")
+    assert user.play("./mine", "greedy", *flags)["faults"] == []

@@ -9,6 +9,7 @@ roster: roster.csv
 bots: [greedy]
 deals: 2
 limits: {move_ms: 10000}
+sandbox: false
 """
 POOL = ("--workers", 2)
 

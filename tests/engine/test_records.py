@@ -9,7 +9,7 @@ from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.outcome import Outcome
 from raceway_cli.engine.record import Fault, Record
 from raceway_cli.errors import BadInput, BadRecord
-from raceway_cli.results.replay_file import FORMAT, read_replay, write_replay
+from raceway_cli.results.replay_file import FORMAT, encode_replay, read_replay
 from tests.games.scenes import first_moves
 
 STORED = Path(__file__).parent / "stored"
@@ -37,7 +37,7 @@ def test_a_stored_rolling_raceway_replay_opens():
 @pytest.mark.parametrize("name", ["monza", "rolling-raceway"])
 def test_a_record_survives_its_file(tmp_path, name):
     record = read_replay(STORED / f"{name}-format-1.json")
-    write_replay(record, tmp_path / "game.json")
+    (tmp_path / "game.json").write_bytes(encode_replay(record))
     again = read_replay(tmp_path / "game.json")
     assert again.summary() == record.summary()
     assert (again.moves, again.faults, again.info) == (record.moves, record.faults, record.info)
@@ -46,7 +46,7 @@ def test_a_record_survives_its_file(tmp_path, name):
 def test_a_game_forfeited_before_it_began_has_a_replay(tmp_path):
     faults, outcome = [Fault(0, "start", "no answer")], Outcome((2, 1), 0, "forfeit")
     record = Record(load_rules("monza"), "1", ("a", "b"), [], faults, {}, outcome)
-    write_replay(record, tmp_path / "game.json")
+    (tmp_path / "game.json").write_bytes(encode_replay(record))
     assert read_replay(tmp_path / "game.json").faults == faults
 
 

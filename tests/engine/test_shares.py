@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from raceway_cli.engine.outcome import win_shares
 from raceway_cli.ratings.ledger import Ledger
-from raceway_cli.ratings.rate import rate
+from raceway_cli.ratings.rate import fit_ratings
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,9 @@ def test_the_leaderboard_splits_a_win_the_same_way(seats):
     forfeits = [seat for seat, (_, forfeited) in enumerate(seats) if forfeited]
     ledger = Ledger()
     ledger.add(None, [f"bot{seat}" for seat in range(len(seats))], ranks, forfeits)
-    assert rate(ledger).seat_win_shares == pytest.approx(win_shares(ranks, forfeits), abs=1e-6)
+    assert fit_ratings(ledger).leaderboard.seat_win_shares == pytest.approx(
+        win_shares(ranks, forfeits), abs=1e-6
+    )
 
 
 def test_shares_and_result_types_load_without_numpy():

@@ -106,3 +106,42 @@ def test_winning_chances_are_all_that_luck_reviews_and_expert_need():
     assert noise < sum((share - mean) ** 2 for share in shares) / 2
     reviews = [Reviewer(setup, 2, None).review(record) for record in records[:20]]
     assert {mistake.seat for review in reviews for mistake in review.mistakes} == {1}
+
+
+class Choice(Struct):
+    hold: bool
+
+
+class HasChangeableMoves(Pig):
+    move_types = {"hold": Choice}  # noqa: RUF012
+
+    def due(self, state):
+        due = super().due(state)
+        if isinstance(due, raceway.Decision):
+            return raceway.Decision(due.seat, due.kind, state, [Choice(m.hold) for m in due.legal])
+        return due
+
+
+def test_a_copy_has_legal_moves_of_its_own():
+    position = HasChangeableMoves(RULES).new_game(2, "1").position
+    position.copy().legal[0].hold = True
+    assert position.legal == [Choice(False), Choice(True)]
+    raceway.check_game(position.setup, games=2)
+
+
+class NeverCopied(Choice):
+    def __copy__(self):
+        return self
+
+
+class SharesItsMoves(HasChangeableMoves):
+    def due(self, state):
+        due = super().due(state)
+        if isinstance(due, raceway.Decision):
+            due.legal[:] = [NeverCopied(move.hold) for move in due.legal]
+        return due
+
+
+def test_the_checker_notices_copies_that_share_a_part():
+    with pytest.raises(AssertionError, match="shares a part"):
+        raceway.check_game(SharesItsMoves(RULES))

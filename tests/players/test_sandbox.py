@@ -6,12 +6,20 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import zipfile
 
 import pytest
 
+import raceway_cli as raceway
+from raceway_cli.bots.finding import find_bot
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.seating import seat_bot
+from raceway_cli.players.builtin import RandomBot
+from raceway_cli.players.external import running
+from raceway_cli.players.referee import play_game
 from raceway_cli.system import sandbox
-from tests.user import bots, need_sandbox, unruly
+from tests.user import ROOT, bots, need_sandbox, unruly, wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -229,3 +237,54 @@ def test_any_new_file_changes_a_sandboxed_bot(user):
     user.run(*command, "--deals", 1)
     user.write("ada/weights.json", "[]")
     assert "weights.json" in user.run(*command, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "flags"),
+    [("hold-in-memfd", []), ("hold-in-memfd", ["--sandbox"]), ("hold-in-tmp", ["--sandbox"])],
+)
+def test_files_in_memory_count_toward_the_limit(user, misdeed, flags):
+    bot = user.unruly_folder("hog", misdeed, 300, "--turn", 1)
+    (fault,) = user.play(bot, "greedy", "--no-time-limit", "--memory-mb", 100, *flags)["faults"]
+    assert "over 100 MB of memory" in fault["detail"]
+
+
+def test_a_file_in_memory_that_is_mapped_counts_once(user):
+    bot = user.unruly_folder("ada", "hold-mapped", 60, "--turn", 1)
+    assert user.play(bot, "greedy", "--no-time-limit", "--memory-mb", 100)["faults"] == []
+
+
+def test_a_bubblewrap_that_lists_the_size_option_and_refuses_it_works(user):
+    setuid = f"""#!/bin/sh
+for word; do
+    [ "$word" = --size ] && echo "bwrap: no --size in setuid mode" && exit 1
+done
+exec {shutil.which("bwrap")} "$@"
+"""
+    env = with_program(user, "bwrap", setuid)
+    assert user.play(user.unruly_folder("ada"), "greedy", "--sandbox", env=env)["faults"] == []
+
+
+def test_a_bot_outlives_the_thread_that_started_it(user):
+    found = find_bot(str(user.folder / user.unruly_folder("ada")), Home())
+    setup = raceway.load_rules()
+    bot = seat_bot(found, setup, 2, raceway.Limits(), Home(), sandboxed=True)
+    with running([bot]):
+        starter = threading.Thread(target=bot.greet)
+        starter.start()
+        starter.join()
+        wait_until(lambda: not os.path.exists(f"/proc/self/task/{starter.native_id}"))
+        assert play_game(setup, [bot, RandomBot()], ("ada", "random"), "1").faults == []
+
+
+def test_the_strong_bots_are_covered_where_raceway_is_installed_in_view(user):
+    venv = user.folder.with_name(f"{user.folder.name}-venv")
+    package = venv / "lib/python3.99/site-packages/raceway_cli"
+    for name in ("games/monza/analysis/estimate.py", "games/monza/position.py"):
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).touch()
+    shown = {"RACEWAY_SANDBOX_PATHS": f"{venv}:{ROOT}"}
+    for folder in (package, ROOT / "raceway_cli"):
+        for name, expected in ("analysis/estimate.py", "refused"), ("position.py", "done"):
+            spy = user.unruly_folder("spy", "read", folder / "games/monza" / name)
+            assert said(user, spy, "--sandbox", env=shown) == expected

@@ -12,6 +12,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 
 PROCESS = os.urandom(8).hex()  # Windows soon gives a pid to another process
@@ -64,6 +65,20 @@ def compute(seconds):
     began = time.process_time()
     while time.process_time() < began + seconds:
         pass
+
+
+def burn():
+    import hashlib
+
+    block = bytes(1 << 20)
+    while True:
+        hashlib.sha256(block)  # which lets other threads run
+
+
+def hold_in_file(descriptor):
+    for _ in range(int(value)):
+        os.write(descriptor, bytes(1 << 20))
+    time.sleep(1)
 
 
 def start_child(code, **options):
@@ -157,6 +172,16 @@ def misbehave(reply):
     elif part == "hold":
         held.append(b"x" * (int(value) << 20))
         time.sleep(1)
+    elif part == "hold-in-memfd":
+        hold_in_file(os.memfd_create("held"))
+    elif part == "hold-in-tmp":
+        hold_in_file(os.open("/tmp/held", os.O_CREAT | os.O_WRONLY))
+    elif part == "hold-mapped":
+        os.ftruncate(descriptor := os.memfd_create("held"), int(value) << 20)
+        held.append(mmap.mmap(descriptor, 0))
+        for start in range(0, len(held[0]), mmap.PAGESIZE):
+            held[0][start] = 1
+        time.sleep(1)
     elif part == "map":
         held.append(mmap.mmap(-1, int(value) << 20, access=mmap.ACCESS_COPY))
         time.sleep(0.2)
@@ -211,6 +236,11 @@ if sys.platform == "win32":
 record({"argv": sys.argv, "env": dict(os.environ), "cwd": os.getcwd()})
 if part == "slow-start":
     time.sleep(float(value))
+if part == "burn":
+    for _ in range(int(value)):
+        threading.Thread(target=burn, daemon=True).start()
+if part == "tell-of-pauses":
+    signal.signal(signal.SIGCONT, lambda *_: open(value, "w").close())
 turns = 0
 for text in sys.stdin.buffer:
     message = json.loads(text)

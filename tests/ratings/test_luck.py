@@ -10,7 +10,7 @@ from raceway_cli.ratings.bradley_terry import ELO
 from raceway_cli.ratings.deals import Deals
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.luck import AdjustedShares
-from raceway_cli.ratings.rate import rate
+from raceway_cli.ratings.rate import fit_ratings
 
 UNEXPLAINED = 0.06  # leaves about a sixtieth of a game's variance
 
@@ -36,14 +36,19 @@ def round_robin(rng, strengths, deals):
 
 def ratings(ledger, adjust_luck):
     """Elo and errors, in the order of the bots' names."""
-    rows = sorted(rate(ledger, adjust_luck=adjust_luck).standings, key=lambda row: row.bot)
+    rows = sorted(
+        fit_ratings(ledger, adjust_luck=adjust_luck).leaderboard.standings, key=lambda row: row.bot
+    )
     return np.array([[row.elo for row in rows], [row.error for row in rows]])
 
 
 def test_the_actual_figures_stay_beside_the_adjusted_ones():
     ledger = Ledger()
     play(ledger, np.random.default_rng(1), "a", "b", 0.55, 100)
-    raw, adjusted = rate(ledger), rate(ledger, adjust_luck=True)
+    raw, adjusted = (
+        fit_ratings(ledger).leaderboard,
+        fit_ratings(ledger, adjust_luck=True).leaderboard,
+    )
     assert adjusted.luck_adjusted and not raw.luck_adjusted
     assert adjusted.head_to_head == raw.head_to_head
     assert adjusted.standings[0].win_share == raw.standings[0].win_share
@@ -122,7 +127,7 @@ def test_a_hopeless_bot_at_a_table_of_four_costs_the_others_nothing():
         luck[3] = rng.normal(0, 0.3)
         order = np.roll(range(4), game)
         ledger.add(str(game // 4), [*map(str, order)], (2 - won)[order], (), luck[order])
-    rows = rate(ledger, adjust_luck=True).standings
+    rows = fit_ratings(ledger, adjust_luck=True).leaderboard.standings
     assert [row.adjusted_win_share for row in rows[:3]] == pytest.approx(chances[:3], abs=0.005)
     assert rows[3].adjusted_win_share == pytest.approx(rows[3].win_share, abs=0.0005)
 

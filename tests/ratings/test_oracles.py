@@ -12,7 +12,7 @@ from scipy.sparse import csgraph
 from raceway_cli.ratings.bradley_terry import ELO, Fit
 from raceway_cli.ratings.components import components
 from raceway_cli.ratings.ledger import Ledger
-from raceway_cli.ratings.rate import rate
+from raceway_cli.ratings.rate import fit_ratings
 from raceway_cli.ratings.student import t_95
 
 
@@ -37,7 +37,7 @@ def test_the_paired_games_of_fastchess():
     for deal, (first, second) in enumerate(deals):
         ledger.add(str(deal), ["a", "b"], first)
         ledger.add(str(deal), ["b", "a"], second[::-1])
-    b, a = rate(ledger).standings
+    b, a = fit_ratings(ledger).leaderboard.standings
     assert (a.bot, a.elo - b.elo, a.error + b.error) == ("a", -8.64, 10.34)
     assert b.close_to_next
 
@@ -93,6 +93,6 @@ def test_ratings_and_errors_agree_with_clustered_logistic_regression(seats):
     to_elo = ELO * (np.eye(4) - 1 / 4)[:, 1:]
     errors = stats.t.ppf(0.975, deal) * np.sqrt(np.diag(to_elo @ model.cov_params() @ to_elo.T))
 
-    standings = sorted(rate(ledger).standings, key=lambda row: row.bot)
+    standings = sorted(fit_ratings(ledger).leaderboard.standings, key=lambda row: row.bot)
     assert [row.elo for row in standings] == pytest.approx(to_elo @ model.params, abs=0.1)
     assert [row.error for row in standings] == pytest.approx(errors, rel=0.002)

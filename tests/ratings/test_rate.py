@@ -13,7 +13,7 @@ from raceway_cli.ratings import deals
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.leaderboard import Leaderboard, Meeting
 from raceway_cli.ratings.ledger import Ledger
-from raceway_cli.ratings.rate import rate
+from raceway_cli.ratings.rate import fit_ratings
 
 either_way = pytest.mark.parametrize("adjust_luck", [False, True])
 
@@ -23,7 +23,7 @@ def rated(games, adjust_luck=False, anchor=None):
     ledger = Ledger()
     for game in games:
         ledger.add(*game)
-    board = rate(ledger, adjust_luck=adjust_luck, anchor=anchor)
+    board = fit_ratings(ledger, adjust_luck=adjust_luck, anchor=anchor).leaderboard
     text = json.dumps(msgspec.to_builtins(board), allow_nan=False)
     assert msgspec.json.decode(text, type=Leaderboard) == board
     assert "-0.0," not in text
@@ -252,7 +252,7 @@ def test_a_ledger_can_grow_after_it_is_rated(adjust_luck):
     ledger = Ledger()
     for games in 1, 2, 3:
         ledger.add(None, "ab", [1, 2], [1], [0.1, -0.1])
-        assert rate(ledger, adjust_luck=adjust_luck).games == games
+        assert fit_ratings(ledger, adjust_luck=adjust_luck).leaderboard.games == games
 
 
 def test_too_many_bots_are_refused():
@@ -276,4 +276,7 @@ def test_turning_pages_changes_no_figure(monkeypatch, adjust_luck):
             for ledger in whole, paged:
                 ledger.add(str(deal), bots, ranks, forfeits, [luck, -luck])
     assert len(list(paged.pages())) == 12
-    assert rate(paged, adjust_luck=adjust_luck) == rate(whole, adjust_luck=adjust_luck)
+    assert (
+        fit_ratings(paged, adjust_luck=adjust_luck).leaderboard
+        == fit_ratings(whole, adjust_luck=adjust_luck).leaderboard
+    )

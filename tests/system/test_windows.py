@@ -11,7 +11,8 @@ import pytest
 from raceway_cli.errors import MachineError
 from raceway_cli.system import files
 from raceway_cli.system.shell import split_command
-from tests.user import UNRULY, bots
+from raceway_cli.system.workers import WorkerProcess
+from tests.user import UNRULY, bots, wait_until
 
 
 def first_arguments(user):
@@ -82,3 +83,11 @@ def test_a_reader_that_leaves_is_no_error(user):
     games.stdout.readline()
     games.stdout.close()
     assert games.stderr.read() == ""
+
+
+def test_more_workers_than_one_wait_can_watch():
+    workers = [WorkerProcess("no_such_module") for _ in range(33)]
+    heard = set()
+    wait_until(lambda: heard.update(WorkerProcess.with_news(workers, 1)) or len(heard) == 33, 200)
+    for worker in workers:
+        worker.reap(patience=1)

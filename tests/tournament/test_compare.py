@@ -111,15 +111,17 @@ def test_no_process_of_the_pool_sees_the_same_dice_twice(user):
     assert len(starts) == len(set(starts)) == 16
 
 
-def test_faults_are_told_loudly_and_can_be_made_an_error(user):
+def test_faults_are_told_and_are_an_error_past_those_allowed(user):
     compare = ("compare", flaky(user), "random", "--seed", 1, "--raw", "--elo1", 100)
-    done = user.run(*compare, "--json", "--out", "r.db")
+    done = user.run(*compare, "--json", "--out", "r.db", "--max-faults", 1000)
     faults, games = strict_json(done.stdout)["faults"]["flaky"], user.games()
-    assert f"WARNING: flaky forfeited {faults} of its {len(games)} games" in done.stderr
+    assert f"Warning: flaky forfeited {faults} game in {len(games) // 2} deals" in done.stderr
     assert faults == sum(len(game["faults"]) for game in games) and len(games) == user.stored()
     user.run(*compare, "--out", "r.db", "--max-faults", faults)
-    stopped = user.run(*compare, "--out", "s.db", "--max-faults", 0, status=1)
-    assert "--max-faults allows 0" in stopped.stderr and not stopped.stdout
+    one_fewer = user.run(*compare, "--out", "r.db", "--max-faults", faults - 1, status=1)
+    assert f"no verdict, since flaky forfeited {faults} game" in one_fewer.stderr
+    stopped = user.run(*compare, "--out", "s.db", status=1)
+    assert "no verdict" in stopped.stderr and not stopped.stdout
     assert user.shell(stopped.stderr.split("To reproduce it: ")[1].splitlines()[0]).returncode == 1
     assert 0 < user.stored("s.db") < len(games)
 
@@ -152,7 +154,8 @@ def test_the_api_refuses_what_the_command_would(tmp_path, wrong):
 
 
 def test_a_candidate_that_always_forfeits(user):
-    done = user.run("compare", unruly("only", "move"), "random", "--elo1", 200, "--json", status=3)
+    flags = "--elo1", 200, "--max-faults", 1000, "--json"
+    done = user.run("compare", unruly("only", "move"), "random", *flags, status=3)
     assert "raceway bot debug" in done.stderr
 
 

@@ -17,7 +17,6 @@ defaults: {run: python3 bot.py}
 schedule: sample
 deals: 4
 limits: {move_ms: 10000}
-sandbox: true
 races:
   - {name: Oval, rules: monza}
   - {name: Speedway, rules: rolling-raceway}
@@ -95,7 +94,7 @@ def test_a_course_from_the_commitment_to_an_entrants_check_of_the_dice(user):
     assert {row["bot"].lstrip("'"): row["id"] for row in entrants} == IDS
     assert all(bool(row["Hidden hairpin elo"]) != bool(row["unranked"]) for row in marks)
 
-    user.write("final.yaml", "bots: [{top: 4, of: season}]\nplayers: 4\ndeals: 1\nsandbox: true")
+    user.write("final.yaml", "bots: [{top: 4, of: season}]\nplayers: 4\ndeals: 1\nrules: monza")
     final = user.json("tournament", "final.yaml", "--out", "final.db", "--format", "json")
     assert {row["bot"] for row in final["standings"]} == {
         row["bot"].lstrip("'") for row in entrants[:4]

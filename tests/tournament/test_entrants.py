@@ -2,6 +2,8 @@
 
 import csv
 import json
+import sqlite3
+from contextlib import closing
 from hashlib import sha256
 
 import pytest
@@ -36,14 +38,13 @@ def course(user):
 
 
 def test_a_resubmission_under_another_file_name_is_the_same_row_on_fresh_dice(course):
-    assert "Seed: " in run(course)
+    run(course)
     before = seeds(course.folder / "r.db")
     hand_in(course, "kim_10011_801_bot-1.zip", {"bot.py": script(1)}, day=1)
     with pytest.raises(BadInput, match=r"Kim \(entrant-2\).*--replay-changed"):
         run(course)
     told = run(course, redo_changed=True)
     assert "Playing Kim (entrant-2) again" in told
-    assert "Seed: " not in told
     assert rated(course) == {"Kim": 4, "greedy": 4, "random": 4}
 
     after = seeds(course.folder / "r.db")
@@ -162,8 +163,10 @@ def test_an_entrant_who_leaves_the_roster_is_named_and_gets_no_seat_in_a_final(c
     hand_in(course, "ann_10012_712_bot.py", script(-1))
     assert "no longer lists" not in run(course)
     course.write("roster.csv", ROSTER.replace("10011,Kim,entries/*_10011_*\n", ""))
-    assert "no longer lists Kim, whose games are still rated" in run(course)
-    assert "Kim" in rated(course)
+    assert "no longer lists Kim. Their games stay" in run(course)
+    assert "Kim" not in rated(course)
+    with closing(sqlite3.connect(course.folder / "r.db")) as db, db:  # as it was stored at first
+        db.execute("UPDATE tournament SET header = json_remove(header, '$.withdrawn')")
 
     final = read_plan(course.write("final.yaml", "bots: [{top: 1, of: r.db}]"), Home())
     assert [final.people[bot.name].name for bot in final.bots] == ["=Ann <b>"]

@@ -99,17 +99,18 @@ def test_a_hundred_million_games_begin_at_once_and_can_be_rated_meanwhile(user):
     assert running.poll() is None
 
 
-def test_with_no_seed_and_no_out_both_are_told(user):
+def test_with_no_seed_and_no_out_both_can_be_found(user):
     told = user.run("tournament", *bots("greedy", "random"), "--deals", 3).stderr
     said = dict(line.split(": ", 1) for line in told.splitlines())
-    assert len(said["Seed"]) == 32
+    seed = user.run("seed", said["Results"], "--reveal").stdout.strip()
+    assert len(seed) == 32 and seed not in told
     user.run(
         "tournament",
         *bots("greedy", "random"),
         "--deals",
         3,
         "--seed",
-        said["Seed"],
+        seed,
         "--out",
         "r.db",
     )

@@ -15,7 +15,7 @@ from raceway_cli.errors import BadInput, BadRecord
 from raceway_cli.results.combining import read_ranking
 from raceway_cli.results.fairness import stored_seed, verify_replay, verify_results
 from raceway_cli.results.reader import open_results
-from raceway_cli.results.replay_file import write_replay
+from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.tournament.planning.plan import read_plan, read_plan_without_bots
 from raceway_cli.tournament.runner import draw_seed
 from raceway_cli.views.leaderboard import render
@@ -100,7 +100,9 @@ def test_a_bot_that_missed_a_race_is_unranked(season, user):
 
 def test_a_final_seats_the_best_but_no_built_in(season, user):
     best = next(row.bot for row in rate(season, reveal=True).standings if row.bot != "greedy")
-    plan = read_plan(user.write("final.yaml", "bots: [{top: 1, of: season}, random]"), Home())
+    plan = read_plan(
+        user.write("final.yaml", "rules: monza\nbots: [{top: 1, of: season}, random]"), Home()
+    )
     assert [bot.name for bot in plan.bots] == [best, "random"]
     with pytest.raises(BadInput, match="ranks only 2 bots"):
         read_plan(user.write("final.yaml", "bots: [{top: 3, of: season}]"), Home())
@@ -150,15 +152,15 @@ def test_a_replay_is_checked_by_itself(season, user):
     path = user.folder / "game.json"
     with open_results(season / "race-oval.db") as results:
         record, race_seed = results.record("5:last,greedy"), results.header.seed
-        write_replay(record, path, results.origin("5:last,greedy"))
+        path.write_bytes(encode_replay(record, results.origin("5:last,greedy")))
         verify_replay(path, SEED)
         with pytest.raises(BadRecord, match="not those that this seed gives"):
             verify_replay(path, "another")
         for game in ("4:last,greedy", "5:first,greedy"):
-            write_replay(record, path, results.origin(game))
+            path.write_bytes(encode_replay(record, results.origin(game)))
             with pytest.raises(BadRecord):
                 verify_replay(path, SEED)
-    write_replay(record, path)  # as saved before replays stated their deals
+    path.write_bytes(encode_replay(record))  # as saved before replays stated their deals
     verify_replay(path, race_seed)
 
 

@@ -57,6 +57,7 @@ def test_trials_share_their_dice_and_the_winner_gets_fresh_ones(user):
         seeds.setdefault(bot, set()).add(game["seed"])
     first, *others = (seeds.pop(trial["name"]) for trial in result["trials"])
     assert others == [first, first] and len(first) == 10
+    assert seeds.pop(result["defaults"]["name"]) == first
     tuned, untuned = seeds.values()
     assert tuned == untuned and len(tuned) == 50 and not tuned & first
     user.run("replay", "r.db", "--verify")
@@ -112,3 +113,15 @@ def test_reading_parameters():
 def test_a_parameter_that_makes_no_sense_is_refused(text):
     with pytest.raises(BadInput, match="--param"):
         read_parameters(["b=1:2", text])
+
+
+@pytest.mark.parametrize("values", ["aim=14,15", "other=1,2"], ids=["worse", "no better"])
+def test_the_bots_own_defaults_are_kept_unless_fresh_dice_show_a_gain(user, values):
+    user.write("mybot/bot.yaml", "run: python3 -S bot.py --aim 7")
+    user.write("mybot/bot.py", f"NEEDS_VALUES = False\n{BOT}")
+    words = "tune", "./mybot", "--param", values, *QUICK, "--out", "r.db"
+    headline, rules, *_ = user.run(*words).stdout.splitlines()
+    assert headline.startswith("Keep the defaults") and "monza on oval" in rules
+    result = user.json(*words, "--json")
+    assert result["best"] == result["defaults"] and result["best"]["args"] == []
+    assert result["defaults"]["score"] >= result["challenger"]["score"]

@@ -189,7 +189,7 @@ class MonzaPosition(Race):
         for car in self.cars:
             if car is not driver and car.space in moves.ends and self.stage != BONUS:
                 drives = self._marking_bumps(drives, self.cars.index(car))
-        return drives
+        return drives if isinstance(drives, tuple) else list(drives)  # copies share the list
 
     def _marking_bumps(self, drives: Sequence[Drive], victim: int) -> Sequence[Drive]:
         if not self.can_be_bumped(victim):

@@ -267,7 +267,9 @@ class RacewayPosition(Race):
             self.tell(events.Stalled(seat, skips))
 
     def legal_moves(self) -> Sequence[Any]:
-        return self.plays.legal if self.stage == PLAY else self.splits
+        if self.stage == PLAY:
+            return self.plays.legal
+        return [Give(dict(move.give), move.to) for move in self.splits]  # which copies share
 
     def score(self, seat: int) -> int:
         return self.cars[seat].progress

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from raceway_cli.bots.bot import Bot
+from raceway_cli.engine.overrides import rules_in_words
 from raceway_cli.errors import RacewayError
 from raceway_cli.ratings.lead import Lead
 from raceway_cli.ratings.sequential import Hypotheses, SequentialTest, Verdict
@@ -22,7 +23,7 @@ class Comparison(Struct, frozen=True):
     interval. `interval` has its ends, which in a rout are far from even, or open (null).
     `win_share` is the candidate's actual one, and `adjusted_share` has luck taken out.
     `against` is the pool, if any, and the baseline's shares are its own against that pool.
-    `luck_basis` says in words what luck was measured by."""
+    `luck_basis` says in words what luck was measured by, and `rules` what was played."""
 
     verdict: Verdict
     deals: int
@@ -47,6 +48,7 @@ class Comparison(Struct, frozen=True):
     baseline_share: float | None
     baseline_adjusted_share: float | None
     luck_basis: str | None
+    rules: str
 
 
 def compare(
@@ -57,11 +59,12 @@ def compare(
     *,
     against: Sequence[Bot] = (),
     adjust_luck: bool = True,
-    max_faults: int | None = None,
+    max_faults: int = 0,
 ) -> Comparison:
     """Judge the plan's first bot by its second, in at most the plan's number of deals.
 
-    It plays among copies of the second, or else both play the pool `against` on the same dice."""
+    It plays among copies of the second, or else both play the pool `against` on the same dice.
+    Raises RacewayError once any bot has forfeited more than `max_faults` games."""
     players = plan.players
     plan.setup.check_players(players)
     basis = luck_basis(plan, run_options.home, progress) if adjust_luck else None
@@ -78,7 +81,6 @@ def compare(
 
     with open_match(plan, lineup, run_options, adjust_luck, progress) as match:
         _warn_if_the_same(match, candidate, baseline, progress)
-        too_many_faults = False
         for scores in match.deals():
             for lead, own_scores in zip(own, scores, strict=True):
                 lead.add(own_scores)
@@ -87,16 +89,10 @@ def compare(
             else:
                 test.add(scores[0])
             match.status = f"Elo {test.lead.elo:+.1f}, LLR {test.llr:+.2f} ({low:.2f}, {high:.2f})"
-            too_many_faults = max_faults is not None and match.faults[candidate.name] > max_faults
-            if too_many_faults or test.verdict != "undecided":
+            if test.verdict != "undecided" or max(match.faults.values(), default=0) > max_faults:
                 break
 
-    if too_many_faults:
-        raise RacewayError(
-            f"{candidate.name} forfeited {counted(match.faults[candidate.name], 'game')} in "
-            f"{counted(match.deals_scored, 'deal')}, and --max-faults allows {max_faults}"
-        )
-    _warn_of_faults(match, lineup, progress)
+    _judge_faults(match, max_faults, progress)
     return Comparison(
         verdict=test.verdict,
         deals=match.deals_scored,
@@ -121,6 +117,7 @@ def compare(
         baseline_share=own[1].share if against else None,
         baseline_adjusted_share=own[1].adjusted_share if against else None,
         luck_basis=basis,
+        rules=rules_in_words(plan.setup),
     )
 
 
@@ -131,15 +128,20 @@ def _warn_if_the_same(match: Match, candidate: Bot, baseline: Bot, progress: Pro
         progress.say(f"Warning: {candidate.name} and {baseline.name} are the same bot{hint}.")
 
 
-def _warn_of_faults(match: Match, lineup: Lineup, progress: Progress) -> None:
-    for bot, forfeits in sorted(match.faults.items()):
-        tables = sum(bot in table for table in lineup.tables)
-        games = match.games * tables // len(lineup.tables)
-        if bot == lineup.contenders[0].name:
-            advice = "Add --max-faults 0 to make that an error."
-        else:
-            advice = "The verdict counts those as losses, and may rest on them."
-        progress.say(
-            f"WARNING: {bot} forfeited {forfeits:,} of its {counted(games, 'game')} "
-            f"({forfeits / games:.1%}). {advice}"
+def _judge_faults(match: Match, max_faults: int, progress: Progress) -> None:
+    """Refuse a verdict that could rest on more forfeits than were allowed."""
+    for bot, forfeits in match.faults.most_common():
+        what = (
+            f"{bot} forfeited {counted(forfeits, 'game')} in {counted(match.deals_scored, 'deal')}"
         )
+        if forfeits <= max_faults:
+            progress.say(f"Warning: {what}. The verdict counts those as losses.")
+            continue
+        allowed = f", and --max-faults allows {max_faults}" if max_faults else ""
+        lines = [f"no verdict, since {what}{allowed}"]
+        lines += [f"To reproduce the fault: {command}" for command in match.reproductions[bot]]
+        lines.append(
+            f"To count up to N forfeits of each bot as losses and go on, run the same command "
+            f"with --max-faults N and --out {match.store.path}"
+        )
+        raise RacewayError("\n".join(lines))

@@ -55,6 +55,13 @@ class Lineup(Struct, frozen=True):
             dice_name,
         )
 
+    def original_of(self, name: str) -> str:
+        """The name that a bot goes by, which for an opponent's copy is that of the first."""
+        for copies in self.opponents:
+            if any(bot.name == name for bot in copies):
+                return copies[0].name
+        return name
+
     def tables_of(self, contender: Bot) -> list[Table]:
         return [tuple(sorted(b.name for b in (contender, *copies))) for copies in self.opponents]
 
@@ -70,6 +77,9 @@ class Match:
         self.store = run.store
         self.deals_scored = self.games = 0
         self.faults: Counter[str] = Counter()
+        """An opponent's copies count as one bot."""
+        self.reproductions: dict[str, list[str]] = {}
+        """For each of those bots, the command that reproduces its first fault, if one can."""
         self.status = ""
         """What to show beside the count of games."""
         self._lineup, self._run, self._meter, self._progress = lineup, run, meter, progress
@@ -102,7 +112,11 @@ class Match:
     def _count(self, rows: list[Row]) -> None:
         self.games += len(rows)
         for row in rows:
-            self.faults.update(row.bots.split(",")[fault.seat] for fault in read_faults(row.faults))
+            for fault in read_faults(row.faults):
+                bot = self._lineup.original_of(row.bots.split(",")[fault.seat])
+                self.faults[bot] += 1
+                if not self.reproductions.get(bot):
+                    self.reproductions[bot] = self._run.reproductions(row, fault)
         self._run.tell_faults(rows)
 
     def _score(self, rows: list[Row], bot: str) -> Score:

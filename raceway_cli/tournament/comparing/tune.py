@@ -2,7 +2,8 @@
 
 Each set of values enters one results file as a bot of its own, and all of them get the same dice.
 The search is seeded and stored games are not played twice, so running it again resumes it. The
-best trial was chosen partly for its luck, so it is measured again on dice that no trial has seen.
+best trial was chosen partly for its luck, so it is measured again on dice that no trial has seen,
+and replaces the bot's own defaults only if it shows a gain there.
 """
 
 import shlex
@@ -15,6 +16,7 @@ from msgspec import Struct, structs
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.fingerprint import changed_files, is_source
 from raceway_cli.bots.prepare import fingerprint
+from raceway_cli.engine.overrides import rules_in_words
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
 from raceway_cli.ratings.lead import Lead
 from raceway_cli.results.reader import is_database, open_results
@@ -50,9 +52,12 @@ class Measured(Struct, frozen=True):
 
 
 class Tuning(Struct, frozen=True):
-    """What `tune --json` prints. `elo` is the lead of the best values over the bot without them, on
-    `final_deals` of fresh dice, with `error` and `interval` as in `compare`. They and `untuned` are
-    null if the bot does not start without values."""
+    """What `tune --json` prints. `best` is what to play with: the `challenger`, which is the best
+    of the `trials`, if it showed a gain, and otherwise the bot's own `defaults`.
+
+    `tuned` and `untuned` are those two on `final_deals` of fresh dice. `elo` is the challenger's
+    lead there, with `error` and `interval` as in `compare`. They and `untuned` are null if the bot
+    does not start without values."""
 
     bot: str
     against: list[str]
@@ -68,6 +73,9 @@ class Tuning(Struct, frozen=True):
     interval: tuple[float | None, float | None]
     trials: list[Trial]
     results: str
+    challenger: Trial
+    defaults: Trial
+    rules: str
 
 
 def tune(
@@ -100,6 +108,12 @@ def tune(
     return study.measure_best(final_deals)
 
 
+def _is_gain(gain: Lead, tuned: Measured, untuned: Measured) -> bool:
+    """Whether the lead is beyond its 95% interval, and was not bought with forfeits."""
+    least, _ = gain.interval
+    return least is not None and least > 0 and tuned.faults <= untuned.faults
+
+
 class _Study:
     """The trials so far, and the results file that holds their games."""
 
@@ -117,23 +131,27 @@ class _Study:
         """Play a trial, unless these values have had one, and return what the search is told."""
         args = as_arguments(values)
         if args not in self._trials:
-            self._trials[args] = self._try(values, args)
+            heading = f"Trial {len(self._trials) + 1}, {shlex.join(args)}"
+            self._trials[args] = self._try(values, args, heading)
         return self._trials[args].score or 0.0
 
     def measure_best(self, deals: int) -> Tuning:
         """Play the best values and the bot without them on the same fresh dice."""
-        best = self._best()
-        tuned, untuned = self._variant("tuned", best.args), self._variant("untuned", ())
-        self._progress.note(f"Measuring {shlex.join(best.args)} on fresh dice.")
-        try:
-            leads, gain, faults = self._play([tuned, untuned], _FRESH_DICE, deals)
-        except BrokenBot as error:
-            self._progress.say(f"Warning: there is nothing to measure a gain from, as {error}")
-            leads, gain, faults = self._play([tuned], _FRESH_DICE, deals)
+        challenger, defaults = self._best(), self._try({}, (), "The bot's own defaults")
+        bots = [self._variant("tuned", challenger.args)]
+        if defaults.score is None:
+            self._progress.say(
+                "Warning: there is nothing to measure a gain from, as the bot needs values."
+            )
+        else:
+            bots.append(self._variant("untuned", ()))
+        self._progress.note(f"Measuring {shlex.join(challenger.args)} on fresh dice.")
+        leads, gain, faults = self._play(bots, _FRESH_DICE, deals)
         measured = [
             Measured(lead.share, lead.adjusted_share, faults[bot.name])
-            for bot, lead in zip([tuned, untuned], leads, strict=False)
+            for bot, lead in zip(bots, leads, strict=True)
         ]
+        is_better = defaults.score is None or _is_gain(gain, *measured)
         return Tuning(
             bot=self._bot.name,
             against=[bot.name for bot in self._opponents],
@@ -141,7 +159,7 @@ class _Study:
             deals=self._plan.deals,
             final_deals=deals,
             luck_adjusted=self._adjust_luck,
-            best=best,
+            best=challenger if is_better else defaults,
             tuned=measured[0],
             untuned=measured[1] if gain.deals else None,
             elo=gain.elo if gain.deals else None,
@@ -149,11 +167,13 @@ class _Study:
             interval=gain.interval,
             trials=list(self._trials.values()),
             results=str(self._run_options.out),
+            challenger=challenger,
+            defaults=defaults,
+            rules=rules_in_words(self._plan.setup),
         )
 
-    def _try(self, values: dict[str, Value], args: tuple[str, ...]) -> Trial:
+    def _try(self, values: dict[str, Value], args: tuple[str, ...], heading: str) -> Trial:
         bot = self._variant("trial", args)
-        heading = f"Trial {len(self._trials) + 1}, {shlex.join(args)}"
         try:
             (lead,), _, faults = self._play([bot], _SEARCH_DICE, self._plan.deals)
         except BrokenBot as error:

@@ -33,7 +33,7 @@ _CLOSE_SECONDS = 3
 
 class ClusterExecutor(Executor):
     def __init__(
-        self, job: Job, address: str, sandboxed: bool, warn: Callable[[str], None]
+        self, job: Job, address: str, sandboxed: set[str], warn: Callable[[str], None]
     ) -> None:
         self._job, self._sandboxed, self._warn = job, sandboxed, warn
         self._scheduler = Scheduler(address)

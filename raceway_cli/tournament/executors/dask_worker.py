@@ -37,7 +37,7 @@ class RunPayload(Struct, frozen=True):
 
     job: Job
     bots: dict[str, str | BotBundle]
-    sandboxed: bool
+    sandboxed: set[str]
 
 
 class Trial(Struct, frozen=True, tag=True):
@@ -100,16 +100,16 @@ class _Run:
             self._busy_threads.discard(thread)
 
     def _make_worker(self) -> Worker:
-        job, sandbox = self._payload.job, None
-        if self._payload.sandboxed:
+        job, sandboxed = self._payload.job, self._payload.sandboxed
+        if sandboxed:
             require_sandbox()
-            sandbox = Sandbox((str(self._home.path), os.getcwd()))
 
         @cache
         def entry(name: str) -> Entry:
             bot = self._payload.bots[name]
             if isinstance(bot, str):
                 return bot
+            sandbox = Sandbox((str(self._home.path), os.getcwd())) if name in sandboxed else None
             return install(bot, self._home, sandbox, job.limits.memory_mb)
 
         return Worker(job, entry, self._home.cache)

@@ -21,7 +21,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.bots.prepare import prepare
 from raceway_cli.errors import BrokenBot, RacewayError
 from raceway_cli.results.rows import Row
-from raceway_cli.system.pinning import pin_to
+from raceway_cli.system.pinning import take_share_of_cores
 from raceway_cli.system.sandbox import Sandbox, require_sandbox
 from raceway_cli.system.threads import load_numpy_on_one_thread
 from raceway_cli.system.workers import WorkerProcess, parent_is_alive
@@ -29,20 +29,20 @@ from raceway_cli.tournament.blocks import BlockStats, Entry, Job, Task, Worker
 from raceway_cli.tournament.executors.base import Executor, Report, read_report, try_out
 
 _REPORT_EVERY = 0.25
-_FirstMessage = tuple[Job, dict[str, Entry], str, int | None]
-"""What a new worker is sent: the job, the bots, the folder of the cache, and its core."""
+_FirstMessage = tuple[Job, dict[str, Entry], str, tuple[int, int, bool]]
+"""What a new worker is sent: the job, the bots, the cache, and what decides its cores."""
 
 
 class LocalExecutor(Executor):
-    """Plays in `size` workers. Given `cores`, it pins each worker and its bots to one of them."""
+    """Plays in `size` workers. With `pin`, each worker and its bots keep to one core."""
 
     def __init__(
-        self, job: Job, home: Home, size: int, sandboxed: bool = False, cores: Sequence[int] = ()
+        self, job: Job, home: Home, size: int, sandboxed: Collection[str] = (), pin: bool = False
     ) -> None:
         self._job, self._home, self._size, self._sandboxed = job, home, size, sandboxed
         self._entries: dict[str, Entry] = {}
-        self._cores = cores
-        self._workers: dict[WorkerProcess, int | None] = {}  # each with its core
+        self._pin = pin
+        self._workers: dict[WorkerProcess, int] = {}  # each with its number
         self._tasks: dict[WorkerProcess, Task] = {}
 
     def enter(self, bots: Sequence[Bot], private: Collection[str]) -> dict[str, BrokenBot]:
@@ -50,10 +50,10 @@ class LocalExecutor(Executor):
             require_sandbox()
         worker = Worker(self._job, self._entries.__getitem__, self._home.cache)
         broken, memory_mb = {}, self._job.limits.memory_mb
-        sandbox = (
-            Sandbox(tuple(bot.folder for bot in bots if bot.folder)) if self._sandboxed else None
-        )
+        folders = {bot.folder for bot in bots if bot.folder}
+        folders |= {os.path.dirname(bot.source) for bot in bots if bot.kind == "file"}
         for bot in bots:
+            sandbox = Sandbox(tuple(sorted(folders))) if bot.name in self._sandboxed else None
             try:
                 self._entries[bot.name] = (
                     bot.source
@@ -76,10 +76,11 @@ class LocalExecutor(Executor):
         worker.send(msgspec.msgpack.encode(task))
 
     def _spawn(self) -> WorkerProcess:
-        core = min(self._cores, key=list(self._workers.values()).count, default=None)
+        number = min(set(range(self._size)) - set(self._workers.values()))
         worker = WorkerProcess(__name__)
-        self._workers[worker] = core
-        first: _FirstMessage = self._job, self._entries, str(self._home.cache), core
+        self._workers[worker] = number
+        cores = number, self._size, self._pin
+        first: _FirstMessage = self._job, self._entries, str(self._home.cache), cores
         worker.send(msgspec.msgpack.encode(first))
         return worker
 
@@ -109,9 +110,8 @@ def serve(pipe: Any) -> None:
     """Perform the tasks that come through the pipe, and send back reports. Runs in a worker."""
     # Games leave no cycles behind, and looking for some would only walk the move tables.
     gc.set_threshold(50_000)
-    job, entries, cache, core = msgspec.msgpack.decode(pipe.recv_bytes(), type=_FirstMessage)
-    if core is not None:
-        pin_to(core)
+    job, entries, cache, cores = msgspec.msgpack.decode(pipe.recv_bytes(), type=_FirstMessage)
+    take_share_of_cores(*cores)
     outbox = _Outbox(pipe)
     if job.luck_weights or job.master_weights:
         load_numpy_on_one_thread()

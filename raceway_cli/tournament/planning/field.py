@@ -17,6 +17,7 @@ from raceway_cli.bots.names import distinct, name_from
 from raceway_cli.config.nodes import Origin, Problem
 from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
 from raceway_cli.results.identity import LeftOut, Person
+from raceway_cli.results.standings import Provenance
 from raceway_cli.text import abridged, listed, quoted
 from raceway_cli.tournament.planning import naming
 from raceway_cli.tournament.planning.file import Entry
@@ -31,6 +32,8 @@ class Field(Struct, frozen=True):
     left_out: dict[str, LeftOut]
     people: dict[str, Person]
     places: dict[str, str]
+    strangers: frozenset[str]
+    withdrawn: frozenset[str]
     warnings: list[str]
 
 
@@ -42,6 +45,8 @@ class _Found(Struct):
     path: Path | None = None
     """The file or folder that was handed in."""
     names_itself: bool = False
+    was_sandboxed: bool = False
+    """In the results that made it a finalist."""
 
     @property
     def place(self) -> str:
@@ -60,6 +65,8 @@ class FieldFinder:
     ) -> None:
         self._home, self._exclude_broken, self._defaults = home, exclude_broken, defaults
         self._out = out
+        self.drawn_on: list[Provenance] = []
+        """The set-up of each race that finalists come from."""
         self._found: list[_Found] = []
         self._people: dict[str, Person] = {}
         self._warnings: list[str] = []
@@ -82,6 +89,8 @@ class FieldFinder:
             {found.name: found.bot for found in self._found if isinstance(found.bot, LeftOut)},
             naming.with_distinct_public_names(people, others),
             {found.name: found.place for found in self._found if found.path},
+            frozenset(found.name for found in self._found if found.path or found.was_sandboxed),
+            frozenset(people.keys() - self._people.keys()),
             self._warnings,
         )
 
@@ -102,7 +111,7 @@ class FieldFinder:
         rows = read_roster(path)
         taken = {found.name for found in self._found}
         entrants = naming.name_entrants(path, rows, taken, self._earlier.people)
-        matches = {row.id: matching(row.files, path.parent) if row.files else [] for row in rows}
+        matches = {row.id: _matches_of(row, path) for row in rows}
         owners = Counter(_place(file) for files in matches.values() for file in files)
         self._warn_of_strays(path, rows, owners)
         self._warn_of_removed_rows(path, taken | entrants.keys())
@@ -147,7 +156,11 @@ class FieldFinder:
             raise BadInput(f"two finalists play as {clash[0]}; seat a roster's from one `of`")
         self._people |= finalists.people
         self._warnings += finalists.warnings
-        return (_Found(bot.name, bot) for bot in finalists.bots)
+        self.drawn_on += finalists.sources
+        return (
+            _Found(bot.name, bot, was_sandboxed=bot.name in finalists.sandboxed)
+            for bot in finalists.bots
+        )
 
     def _listed(self, text: str, folder: Path) -> _Found:
         try:
@@ -214,8 +227,8 @@ class FieldFinder:
         gone = self._earlier.rated - entered
         if names := [person.name for bot, person in self._earlier.people.items() if bot in gone]:
             self._warnings.append(
-                f"{roster} no longer lists {abridged(names)}, whose games are still rated; "
-                "--exclude leaves them out of a leaderboard, a site or marks."
+                f"{roster} no longer lists {abridged(names)}. Their games stay in the results, "
+                "but count again only if their row comes back."
             )
 
     def _bot_at(self, path: Path) -> Bot | LeftOut:
@@ -252,6 +265,13 @@ class FieldFinder:
                 self._warnings.append(
                     f"{listed([*places])} share the name {name}; {whole} will play."
                 )
+
+
+def _matches_of(row: RosterRow, roster: Path) -> list[Path]:
+    try:
+        return matching(row.files, roster.parent) if row.files else []
+    except BadInput as error:
+        raise BadInput(f"{roster}:{row.line}: {error}") from None
 
 
 def _apply_entry(bot: Bot, entry: Entry) -> Bot:

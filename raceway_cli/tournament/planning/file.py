@@ -48,7 +48,7 @@ class RaceFile(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TournamentFile(Struct, frozen=True, forbid_unknown_fields=True):
-    """Paths are relative to this file."""
+    """Paths are relative to this file. By default, a roster's or a glob's entries are sandboxed."""
 
     name: Annotated[str, Meta(max_length=200)] = ""
     rules: str = DEFAULT_RULES
@@ -65,4 +65,4 @@ class TournamentFile(Struct, frozen=True, forbid_unknown_fields=True):
     broken_bots: Literal["stop", "exclude"] | None = None
     seed: Annotated[str, Meta(min_length=1)] | None = None
     limits: Limits = Limits()
-    sandbox: bool = False
+    sandbox: bool | None = None

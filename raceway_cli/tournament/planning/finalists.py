@@ -14,15 +14,18 @@ from raceway_cli.results.combining import read_ranking
 from raceway_cli.results.entrant import Entrant
 from raceway_cli.results.identity import Person
 from raceway_cli.results.reader import open_results
-from raceway_cli.results.standings import Standings
+from raceway_cli.results.standings import Provenance, Standings
 from raceway_cli.text import abridged, counted
 from raceway_cli.tournament.luck import with_luck
 from raceway_cli.tournament.progress import Progress
+from raceway_cli.tournament.unfinished import refuse_unfinished
 
 
 class Finalists(Struct, frozen=True):
     bots: list[Bot]
     people: dict[str, Person]
+    sandboxed: set[str]
+    sources: list[Provenance]
     warnings: list[str]
 
 
@@ -30,6 +33,7 @@ def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Final
     """The `top` bots by rating, in which secret races count.
 
     A built-in takes no one's seat, and nor does an entrant who has left the roster."""
+    refuse_unfinished([path], reveal=True)
     measure = partial(with_luck, home=home, workers=None, progress=Progress())
     standings = read_ranking([path], reveal=True, with_luck=measure if adjust_luck else None)
     if not standings.public_names:
@@ -61,7 +65,14 @@ def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Final
         warnings += _changes(name, entrants[name], path, home)
         if name in standings.roster_ids:
             people[entrants[name].bot.name] = Person(standings.roster_ids[name], name)
-    return Finalists([entrants[row.bot].bot for row in rows[:top]], people, warnings)
+    bots = [entrants[row.bot].bot for row in rows[:top]]
+    return Finalists(bots, people, set(_sandboxed(standings)), standings.sources, warnings)
+
+
+def _sandboxed(standings: Standings) -> Iterator[str]:
+    for path in standings.public_names:
+        with open_results(path) as results:
+            yield from filter(results.header.is_sandboxed, results.entrants())
 
 
 def _entrants(standings: Standings) -> Iterator[tuple[str, Entrant]]:

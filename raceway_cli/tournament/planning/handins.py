@@ -16,9 +16,19 @@ from raceway_cli.bots.layout import is_document
 from raceway_cli.errors import BadInput, BrokenBot
 from raceway_cli.text import quoted
 
+_MAX_PATTERN = 10_000
+_MAX_DEPTH = 100
+
 
 def matching(pattern: str, folder: Path) -> list[Path]:
     """What a glob matches. A path that exists stands for itself, whatever is in its name."""
+    if "\0" in pattern:
+        raise BadInput(f"the pattern {quoted(pattern)} has a NUL character")
+    if len(pattern) > _MAX_PATTERN or pattern.count("/") > _MAX_DEPTH:
+        raise BadInput(
+            f"the pattern {quoted(pattern)} is over the limit of {_MAX_PATTERN:,} characters or "
+            f"{_MAX_DEPTH} folders"
+        )
     if os.path.lexists(folder / pattern):
         return [folder / pattern]
     matches = glob.glob(os.path.expanduser(pattern), root_dir=folder)

@@ -41,6 +41,7 @@ def read_earlier(out: Path | None) -> Earlier:
                 earlier.names |= {place: name for name, place in reversed(places.items())}
                 earlier.people |= results.header.people
                 earlier.rated |= results.entrants().keys() - results.header.left_out.keys()
+                earlier.rated -= set(results.header.withdrawn)
     return earlier
 
 

@@ -1,7 +1,7 @@
 """What a tournament is to be, from its file and the flags that override it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,29 +14,15 @@ from raceway_cli.bots.requirements import read_requirements
 from raceway_cli.config.convert import convert
 from raceway_cli.config.nodes import Node, Origin, Problem
 from raceway_cli.config.parse import read_yaml
-from raceway_cli.engine.loading import Override, load
-from raceway_cli.engine.lone_board import usual_rules
+from raceway_cli.engine.loading import Override
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
 from raceway_cli.players.wire import Limits
 from raceway_cli.results.deals import ScheduleName
 from raceway_cli.results.identity import LeftOut, Person
-from raceway_cli.results.season import race_file
-from raceway_cli.text import quoted
 from raceway_cli.tournament.planning.field import FieldFinder
 from raceway_cli.tournament.planning.file import MAX_BOTS, Entry, TournamentFile
-
-
-class RacePlan(Struct, frozen=True):
-    """What one race of a season has of its own."""
-
-    name: str
-    setup: Setup
-    players: int
-    schedule: ScheduleName
-    deals: int
-    weight: float
-    secret: bool
+from raceway_cli.tournament.planning.setups import RacePlan, Setups, limits_of
 
 
 class Plan(Struct, frozen=True):
@@ -48,7 +34,8 @@ class Plan(Struct, frozen=True):
     seed: str | None = None
     """None takes the seed in the results file, or draws one."""
     limits: Limits = Limits()
-    sandbox: bool = False
+    sandbox: bool | None = None
+    """Whether all external bots play in the sandbox, or none. By default the `strangers` do."""
     name: str = ""
     exclude_broken: bool = False
     left_out: dict[str, LeftOut] = {}
@@ -57,6 +44,10 @@ class Plan(Struct, frozen=True):
     """A roster's entrants, by the names that they play under."""
     places: dict[str, str] = {}
     """Where each entry that was handed in lies."""
+    strangers: frozenset[str] = frozenset()
+    """The entries of a roster or a glob, and the finalists who qualified in the sandbox."""
+    withdrawn: frozenset[str] = frozenset()
+    """Those of the `people` who are no longer on the roster."""
     warnings: list[str] = []
     file: Path | None = None
     dice_names: dict[str, str] = {}
@@ -67,6 +58,15 @@ class Plan(Struct, frozen=True):
     """If there are any, this is a season, and they are played in place of `setup`."""
     race: str | None = None
     """If this is one race of a season, its name. `seed` is then the season's."""
+    secret: bool = False
+
+    @property
+    def sandboxed(self) -> set[str]:
+        """The names of the bots that play in the sandbox."""
+        external = {bot.name for bot in self.bots if bot.kind != "builtin"}
+        if self.sandbox is None:
+            return external & self.strangers
+        return external if self.sandbox else set()
 
     def overridden(self, **changes: Any) -> "Plan":
         """The plan with those of the `changes` that are not None, in every race."""
@@ -84,6 +84,7 @@ class Plan(Struct, frozen=True):
             deals=race.deals,
             races=[],
             race=race.name,
+            secret=race.secret,
         )
 
     def shown(self, bot: str) -> str:
@@ -121,6 +122,7 @@ def read_plan(
     bots: Sequence[str | Entry] = (),
     exclude_broken: bool | None = None,
     out: Path | None = None,
+    setup: Setup | None = None,
 ) -> Plan:
     """The plan in a tournament file, or in none. The other arguments override the file's.
 
@@ -129,12 +131,13 @@ def read_plan(
     file = convert(node, TournamentFile)
     if file.races and (rules or board):
         raise BadInput(f"{path} has `races`, so --rules and --board cannot say what is played")
+    if file.races and setup:
+        raise BadInput(f"{path} has `races`, so `setup` cannot say what is played")
     _check_defaults(node, file)
     if exclude_broken is None:
         exclude_broken = (file.broken_bots or ("exclude" if file.roster else "stop")) == "exclude"
 
     finder = FieldFinder(home, exclude_broken, file.defaults, out)
-    plan = _without_bots(path, node, file, rules, board, overrides)
     for entry in bots:
         finder.add(entry, Origin("--bot"))
     if not bots and (listed := node.get("bots")):
@@ -142,10 +145,19 @@ def read_plan(
             finder.add(entry, (listed.get(index) or listed).origin)
     if not bots and file.roster:
         finder.add_roster(node.origin.folder / os.path.expanduser(file.roster))
-    plan = structs.replace(plan, exclude_broken=exclude_broken, **structs.asdict(finder.field()))
+    setups = Setups(node, file, overrides, finder.drawn_on)
+    plan = _without_bots(path, file, setups, setup or setups.first(rules, board))
+    plan = structs.replace(
+        plan,
+        limits=limits_of(node, file, finder.drawn_on),
+        exclude_broken=exclude_broken,
+        **structs.asdict(finder.field()),
+    )
     if file.requirements:
         return _with_requirements(plan, node.origin.folder / os.path.expanduser(file.requirements))
-    return plan
+    # Finalists bring those of their contest, and the final's other bots get the same.
+    brought = {bot.shared_requirements for bot in plan.bots if bot.shared_requirements}
+    return _with_requirements(plan, Path(*brought)) if len(brought) == 1 else plan
 
 
 def _with_requirements(plan: Plan, path: Path) -> Plan:
@@ -162,21 +174,12 @@ def _with_requirements(plan: Plan, path: Path) -> Plan:
 def read_plan_without_bots(path: Path) -> Plan:
     """The plan in a tournament file whose entries need not exist yet."""
     node = read_yaml(path)
-    return _without_bots(path, node, convert(node, TournamentFile), None, None, ())
+    file = convert(node, TournamentFile)
+    setups = Setups(node, file, (), ())
+    return _without_bots(path, file, setups, setups.first(None, None))
 
 
-def _without_bots(
-    path: Path | None,
-    node: Node,
-    file: TournamentFile,
-    rules: Node | None,
-    board: Node | None,
-    overrides: Sequence[Override],
-) -> Plan:
-    races = list(_races(node, file, overrides))
-    board = board or (node.get("board") if file.board else None)
-    rules = rules or node.get("rules") or usual_rules(board)
-    setup = races[0].setup if races else load(rules, board, [*file.set.items(), *overrides])
+def _without_bots(path: Path | None, file: TournamentFile, setups: Setups, setup: Setup) -> Plan:
     return Plan(
         setup=setup,
         bots=[],
@@ -188,33 +191,8 @@ def _without_bots(
         sandbox=file.sandbox,
         name=file.name,
         file=path,
-        races=races,
+        races=setups.races,
     )
-
-
-def _races(top: Node, file: TournamentFile, overrides: Sequence[Override]) -> Iterator[RacePlan]:
-    listed, files = top.get("races") or top, set()
-    for index, race in enumerate(file.races):
-        node = listed.get(index) or listed
-        if race_file(race.name) in files:
-            raise node.error(f"the name {quoted(race.name)} is too like an earlier race's")
-        files.add(race_file(race.name))
-        # The board and changes at the top of the file belong to the rules there.
-        inherits = not race.rules
-        board = node.get("board") if race.board else None
-        board = board or (top.get("board") if inherits and file.board else None)
-        rules = (top if inherits else node).get("rules") or usual_rules(board)
-        changes = [*(file.set.items() if inherits else ()), *race.set.items(), *overrides]
-        setup = load(rules, board, changes)
-        yield RacePlan(
-            name=race.name,
-            setup=setup,
-            players=race.players or file.players or setup.usual_players,
-            schedule=race.schedule or file.schedule,
-            deals=file.deals if race.deals is None else race.deals,
-            weight=race.weight,
-            secret=race.secret,
-        )
 
 
 def _check_defaults(node: Node, file: TournamentFile) -> None:

@@ -60,6 +60,8 @@ def verify_site(folder: Path, seed: str) -> str:
     if strays := [game for game in contents.games if game.commitment not in contents.commitments]:
         raise BadRecord(f"{folder / strays[0].file}: the site has no commitment to its seed")
     games = [game for game in contents.games if game.commitment == promised]
+    if not games:
+        raise BadRecord(f"{folder}: it shows no game on this seed, so there is nothing to verify")
     same_wording = contents.version == __version__
     for game in games:
         for name in filter(None, (game.file, game.page)):
@@ -88,7 +90,7 @@ def _read_contents(folder: Path) -> SiteContents:
     path = folder / CONTENTS_FILE
     try:
         contents = msgspec.json.decode(read_text(path, MAX_SIZE), type=SiteContents)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise DamagedFile(f"{path}: the site's list of games is damaged: {error}") from None
     refuse_newer_format(path, "site", contents.format, FORMAT)
     return contents
@@ -99,7 +101,7 @@ def _check_page(page: Path, record: Record, bots: tuple[str, ...]) -> None:
     found = _PAGE_DATA.search(read_text(page, MAX_SIZE))
     try:
         shown = msgspec.json.decode(found[1] if found else "", type=_PageData).frames
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         raise BadRecord(f"{page}: it holds no game") from None
     if len(bots) != len(record.bots):
         raise BadRecord(f"{page}: it has other bots than its replay file")

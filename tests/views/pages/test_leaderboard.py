@@ -8,7 +8,7 @@ from msgspec import structs
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.players.player import Usage
 from raceway_cli.ratings.ledger import Ledger
-from raceway_cli.ratings.rate import rate
+from raceway_cli.ratings.rate import fit_ratings
 from raceway_cli.results.standings import Provenance, Standings
 from raceway_cli.views.pages.leaderboard import leaderboard_page
 from tests.user import wait_until
@@ -26,7 +26,7 @@ def contest(*fields, deals=10, rules="monza", adjust_luck=False):
             loser = broken[0] if broken else random.random() < (0.7 if pair[0] < pair[1] else 0.4)
             ranks = [2, 1] if loser == 0 else [1, 2]
             ledger.add(f"{sorted(pair)}{deal}", pair, ranks, broken, [0, 0])
-    board, setup = rate(ledger, adjust_luck=adjust_luck), setup_of(rules)
+    board, setup = fit_ratings(ledger, adjust_luck=adjust_luck).leaderboard, setup_of(rules)
     source = Provenance(
         name="Winter cup",
         **setup.as_files(),

@@ -31,6 +31,7 @@ def teacher(tmp_path_factory):
         "seed": SEED,
         "deals": 2,
         "broken_bots": "exclude",
+        "sandbox": False,  # so that pages are tested on any system
         "races": [
             {"name": "oval", "rules": "monza"},
             {"name": "speedway", "rules": "rolling-raceway"},

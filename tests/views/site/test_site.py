@@ -214,7 +214,7 @@ def test_a_page_that_shows_another_commitment_does_not_verify(copy):
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [
-        (("site", "season", "--out", "."), "which has the seed"),
+        (("site", "season", "--out", "."), "which is private"),
         (("site", "season", "--out", "private"), "holds private feedback"),
         (("feedback", "season", "--out", "public/marks"), "is a site to publish"),
         (("site", "roster.csv", "--out", "x"), "not a results file"),

@@ -1,0 +1,117 @@
+"""The guard on every file or folder that a user names for raceway to write.
+
+A file is replaced only by more of its own kind, which is known by how the file begins, and never
+by the command that reads it. So no slip of the hand costs results, a season, a bot or a roster.
+All that lies in a site is published with it, so a site and private files never nest.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from raceway_cli.errors import BadInput
+from raceway_cli.results.season import is_season
+from raceway_cli.system.files import is_stream, read_beginning
+from raceway_cli.system.output_folder import was_filled_by
+
+_BEGINNING = 1 << 16
+
+
+class Output(Struct, frozen=True):
+    """A kind of thing that raceway writes. `begins` is a pattern for the text of such a file."""
+
+    name: str
+    begins: str = ""
+    private: bool = False
+
+
+_PAGE = r'<!DOCTYPE html>\s<html lang="en">\s(.*\s){3}<meta http-equiv="Content-Security-Policy"'
+_HEADINGS = r"\**\n(\n|\\.*\n)*[ |#\\&]*"  # from a table's title to its first heading
+
+RESULTS = Output("a results file", private=True)
+SEASON = Output("a season", private=True)
+FEEDBACK = Output("private feedback", private=True)
+SITE = Output("a site")
+PAGE = Output("a page from raceway", _PAGE)
+PICTURE = Output("a picture from raceway", r"(<\?xml.*\s)?<svg [^>]*>\s*<title>.*: a board for ")
+REPLAY = Output("a replay file", r'\{"format":\d+,"rules":')
+BOT_INPUT = Output("a bot's input", r'\{"type":"hello",')
+GAMES = Output("a list of games or decisions", r'\{"(id|game)":"\d+:')
+MARKS = Output("a list of marks", "id,bot,rank,elo,", private=True)
+LEADERBOARD = Output(
+    "a leaderboard", rf'{_PAGE}|\{{"games":\d+,"deals":|rank,bot,elo,|.* deals?{_HEADINGS}Bot\b'
+)
+SWEEP = Output(
+    "a sweep",
+    rf'{_PAGE}|\{{"seed":.*,"skill_deals":|.*setup,seats,bot,|.* deals each{_HEADINGS}Variant\b',
+)
+
+
+def check_target(path: Path, kind: Output, inputs: Iterable[Path | None] = ()) -> None:
+    """Raise BadInput unless `kind` may be written at `path`, by a command that uses `inputs`."""
+    if is_stream(path):
+        return
+    real = Path(os.path.realpath(path))
+    for used in filter(None, inputs):
+        its = Path(os.path.realpath(used))
+        if kind == SITE and its.is_relative_to(real):
+            raise BadInput(f"{path} holds {used}, which is private; choose another folder")
+        is_log = real in [Path(f"{its}-{ending}") for ending in ("wal", "shm", "journal")]
+        if real == its or is_log or (path.is_file() and used.is_file() and path.samefile(used)):
+            raise BadInput(f"{path}: this command uses {used}, so it will not write there")
+    _refuse_nesting(path, real, kind)
+    is_taken = kind not in (SEASON, FEEDBACK, SITE) and path.is_file() and path.stat().st_size
+    if is_taken and not _is_of_kind(path, kind):
+        what = RESULTS.name if _is_of_kind(path, RESULTS) else f"not {kind.name}"
+        raise BadInput(f"{path}: {what}, so it is left as it is; name another file")
+
+
+def _is_of_kind(file: Path, kind: Output) -> bool:
+    from raceway_cli.results.reader import is_database  # which `play` is quicker without
+
+    if is_database(file):  # which only SQLite may open
+        return kind == RESULTS
+    return bool(kind.begins and re.match(kind.begins, read_beginning(file, _BEGINNING)))
+
+
+def _refuse_nesting(path: Path, real: Path, kind: Output) -> None:
+    for folder in (real, *real.parents):
+        if kind.private and was_filled_by("site", folder):
+            raise BadInput(
+                f"{path}: {folder} is a site to publish, and {kind.name} must lie outside it"
+            )
+        if kind == SITE and (what := _private_folder(folder)):
+            raise BadInput(f"{path}: {folder} holds {what}, and a site must lie outside it")
+    if kind == SITE:
+        for inside in _walk(real):
+            if what := _private_folder(inside) or _private_file(inside):
+                raise BadInput(
+                    f"{path} holds {what} in {inside}; move that, or choose another --out"
+                )
+    elif kind in (SEASON, FEEDBACK) and not _private_folder(real):
+        for inside in _walk(real):
+            if was_filled_by("site", inside):
+                raise BadInput(f"{path} holds the site {inside}; choose another --out")
+
+
+def _private_folder(folder: Path) -> str | None:
+    if is_season(folder):
+        return SEASON.name
+    return FEEDBACK.name if was_filled_by("feedback", folder) else None
+
+
+def _private_file(file: Path) -> str | None:
+    if file.suffix in (".html", ".json") or not os.access(file, os.R_OK) or not file.is_file():
+        return None
+    if file.suffix in (".yaml", ".yml"):
+        return "a seed" if _is_of_kind(file, Output("", r"(?ms).*^seed\s*:")) else None
+    return next((kind.name for kind in (RESULTS, MARKS) if _is_of_kind(file, kind)), None)
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name != ".git"]
+        yield from (Path(parent, name) for name in (*folders, *files))
