@@ -37,7 +37,7 @@ def test_the_examples_need_no_safety_key_and_no_redirection():
     for name in ("contests.md", "seasons.md"):
         assert not [block for block in blocks(page(name), "yaml") if "sandbox" in block]
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("raceway_cli/cli/*.py")]:
-        assert not re.findall(r"raceway [^|`\n]* > \w+\.\w+", path.read_text(encoding="utf-8"))
+        assert not re.findall(r" > [\w-]+\.[a-z]{3}", path.read_text(encoding="utf-8"))
 
 
 def test_the_contest(user):

@@ -6,9 +6,10 @@ from raceway_cli.analysis.learning.weights import judging_weights
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
+from raceway_cli.cli.records import is_contest
 from raceway_cli.cli.saving import Target
 from raceway_cli.results.reader import open_results
-from raceway_cli.results.targets import GAMES
+from raceway_cli.results.targets import GAMES, as_private
 
 
 def games(
@@ -35,7 +36,9 @@ def games(
       raceway games cup.db --decisions --values --save positions.jsonl
     """
     home = Home(home_dir, weights)
-    with Target(save, GAMES, path).printing(), open_results(path) as results:
+    # A fault's detail quotes the bot.
+    kind = as_private(GAMES, "entries' words") if save and is_contest(path) else GAMES
+    with Target(save, kind, path).printing(), open_results(path) as results:
         setup, seeds = results.setup, results.seeds
         rows = (row for row in results.rows(bot) if row.faults or not faults)
         if not (decisions or values):

@@ -3,7 +3,6 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import structs
 from typer import Argument, Option
 
 from raceway_cli.bots.home import Home
@@ -14,7 +13,7 @@ from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.results.combining import read_ranking
 from raceway_cli.results.deals import GUESSABLE_COMMITMENT
 from raceway_cli.results.standings import Standings
-from raceway_cli.results.targets import LEADERBOARD
+from raceway_cli.results.targets import LEADERBOARD, as_private
 from raceway_cli.system.files import STDIN
 from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.tournament.luck import with_luck
@@ -84,8 +83,7 @@ def leaderboard(
 
 
 def leaderboard_target(save: Path | None, show_seed: bool, *inputs: Path | None) -> Target:
-    with_seed = structs.replace(LEADERBOARD, name="a leaderboard with its seed", private=True)
-    return Target(save, with_seed if show_seed else LEADERBOARD, *inputs)
+    return Target(save, as_private(LEADERBOARD, "the seed") if show_seed else LEADERBOARD, *inputs)
 
 
 def rate_files(

@@ -29,3 +29,11 @@ def with_public_names(record: Record, path: Path) -> Record:
         return record
     with open_results(path) as results:
         return structs.replace(record, bots=tuple(map(results.public_name, record.bots)))
+
+
+def is_contest(path: Path) -> bool:
+    """Whether these are the results of entrants, whose bots' output is for them alone."""
+    if not is_database(path):
+        return False
+    with open_results(path) as results:
+        return results.header.is_contest

@@ -7,7 +7,7 @@ from raceway_cli.analysis.learning.weights import judging_weights
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.output import note, print_json
-from raceway_cli.cli.records import read_record, with_public_names
+from raceway_cli.cli.records import is_contest, read_record, with_public_names
 from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import narrator
 from raceway_cli.engine.record import Record
@@ -17,7 +17,7 @@ from raceway_cli.results.fault_report import reproductions
 from raceway_cli.results.privacy import seen_by
 from raceway_cli.results.reader import is_database, open_results
 from raceway_cli.results.replay_file import encode_replay
-from raceway_cli.results.targets import PAGE, REPLAY
+from raceway_cli.results.targets import PAGE, REPLAY, as_private
 from raceway_cli.text import counted, quoted, suggest
 from raceway_cli.views.story import retell
 
@@ -53,7 +53,12 @@ def replay(
       raceway replay cup.db --game 17:ada,bob --for ada --html ada.html
     """
     home = Home(home_dir, weights)
-    page, copy = Target(html, PAGE, path, save), Target(save, REPLAY, path)
+    has_entries = bool(html or save) and is_contest(path)
+    page_kind, copy_kind = (
+        as_private(kind, "an entry's words") if has_entries and author else kind
+        for kind in (PAGE, REPLAY)
+    )
+    page, copy = Target(html, page_kind, path, save), Target(save, copy_kind, path)
     try:
         if verify and game is None and is_database(path):
             return _verify_all(path)
@@ -61,15 +66,14 @@ def replay(
     except BadRecord as error:
         raise (RacewayError if verify else BadRecord)(str(error)) from None
 
-    origin, is_contest = None, False
+    origin = None
     if game:
         with open_results(path) as results:
             origin = results.origin(game)
             author = None if author is None else results.find_bot(author)
-            is_contest = bool(results.header.places or results.header.people)
     if author is not None:
         record = _for_author(record, author)
-    elif is_contest and (html or save) and (record.info or record.faults):
+    elif has_entries and (record.info or record.faults):
         record = seen_by(record, None)
         note("What the entries wrote is left out; --for BOT keeps that of one.")
     shown = with_public_names(record, path)

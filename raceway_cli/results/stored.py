@@ -96,6 +96,8 @@ class Header(Struct):
     """By bot, the file or folder that a glob or a roster found it in."""
     outside_sandbox: list[str] = []
     """The bots to which `sandbox` does not apply."""
+    contest: bool | None = None
+    """Whether entries of a roster or a glob play, perhaps as finalists, if that was stored."""
     latest_deals: Count | None = None
     """The deals that the latest run was to play. `deals` is the most that any run was."""
 
@@ -120,6 +122,10 @@ class Header(Struct):
         """The oldest format that can hold this header."""
         by_bot = self.people, self.left_out, self.generations, self.dice_names
         return 2 if any((*by_bot, self.seatings, self.race)) else 1
+
+    @property
+    def is_contest(self) -> bool:
+        return bool(self.contest or self.places or self.people)
 
     def is_sandboxed(self, bot: str) -> bool:
         return self.sandbox and bot not in self.outside_sandbox

@@ -5,6 +5,7 @@ by the command that reads it. So no slip of the hand costs results, a season, a 
 All that lies in a site is published with it, so a site and private files never nest.
 """
 
+import errno
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -28,7 +29,10 @@ class Output(Struct, frozen=True):
     private: bool = False
 
 
-_PAGE = r'<!DOCTYPE html>\s<html lang="en">\s(.*\s){3}<meta http-equiv="Content-Security-Policy"'
+_HEAD = r'<!DOCTYPE html>\s<html lang="en">\s(.*\s){3}<meta http-equiv="Content-Security-.*\s'
+_PAGE = rf'{_HEAD}<link rel="icon".*\s.*\s<style>'  # of its own, and so not a site's
+_PRIVATE_PAGE = rf'{_HEAD}<meta name="raceway" content="private">\s'
+_SEED_PAGE = rf"{_PRIVATE_PAGE}.*\s<title>(?!Feedback for )"
 _HEADINGS = r"\**\n(\n|\\.*\n)*[ |#\\&]*"  # from a table's title to its first heading
 
 RESULTS = Output("a results file", private=True)
@@ -40,14 +44,24 @@ PICTURE = Output("a picture from raceway", r"(<\?xml.*\s)?<svg [^>]*>\s*<title>.
 REPLAY = Output("a replay file", r'\{"format":\d+,"rules":')
 BOT_INPUT = Output("a bot's input", r'\{"type":"hello",')
 GAMES = Output("a list of games or decisions", r'\{"(id|game)":"\d+:')
-MARKS = Output("a list of marks", "id,bot,rank,elo,", private=True)
+MARKS = Output("a list of marks", r"id,bot,rank,elo,.*,unranked,detail\n", private=True)
 LEADERBOARD = Output(
-    "a leaderboard", rf'{_PAGE}|\{{"games":\d+,"deals":|rank,bot,elo,|.* deals?{_HEADINGS}Bot\b'
+    "a leaderboard",
+    rf'{_PAGE}|{_SEED_PAGE}|\{{"games":\d+,"deals":|rank,bot,elo,|.* deals?{_HEADINGS}Bot\b',
 )
 SWEEP = Output(
     "a sweep",
     rf'{_PAGE}|\{{"seed":.*,"skill_deals":|.*setup,seats,bot,|.* deals each{_HEADINGS}Variant\b',
 )
+_NEVER_IN_A_SITE = (
+    RESULTS,
+    Output("marks", "id,bot,rank,elo,"),
+    Output("a private page", _PRIVATE_PAGE),
+)
+
+
+def as_private(kind: Output, because_of: str) -> Output:
+    return Output(f"{kind.name} with {because_of}", kind.begins, private=True)
 
 
 def check_target(path: Path, kind: Output, inputs: Iterable[Path | None] = ()) -> None:
@@ -63,8 +77,13 @@ def check_target(path: Path, kind: Output, inputs: Iterable[Path | None] = ()) -
         if real == its or is_log or (path.is_file() and used.is_file() and path.samefile(used)):
             raise BadInput(f"{path}: this command uses {used}, so it will not write there")
     _refuse_nesting(path, real, kind)
-    is_taken = kind not in (SEASON, FEEDBACK, SITE) and path.is_file() and path.stat().st_size
-    if is_taken and not _is_of_kind(path, kind):
+    if not (parent := next(up for up in real.parents or [real] if up.exists())).is_dir():
+        raise BadInput(f"{path}: cannot write there, since {parent} is a file")
+    if kind in (SEASON, FEEDBACK, SITE):
+        return
+    if path.is_dir():
+        raise BadInput(f"{path}: cannot write a file there: {os.strerror(errno.EISDIR)}")
+    if path.is_file() and path.stat().st_size and not _is_of_kind(path, kind):
         what = RESULTS.name if _is_of_kind(path, RESULTS) else f"not {kind.name}"
         raise BadInput(f"{path}: {what}, so it is left as it is; name another file")
 
@@ -104,11 +123,11 @@ def _private_folder(folder: Path) -> str | None:
 
 
 def _private_file(file: Path) -> str | None:
-    if file.suffix in (".html", ".json") or not os.access(file, os.R_OK) or not file.is_file():
+    if file.suffix == ".json" or not os.access(file, os.R_OK) or not file.is_file():
         return None
     if file.suffix in (".yaml", ".yml"):
         return "a seed" if _is_of_kind(file, Output("", r"(?ms).*^seed\s*:")) else None
-    return next((kind.name for kind in (RESULTS, MARKS) if _is_of_kind(file, kind)), None)
+    return next((kind.name for kind in _NEVER_IN_A_SITE if _is_of_kind(file, kind)), None)
 
 
 def _walk(folder: Path) -> Iterator[Path]:

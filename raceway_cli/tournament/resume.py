@@ -99,6 +99,7 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
         sandbox=bool(plan.sandbox or plan.sandboxed),
         version=__version__,
         places=plan.places,
+        contest=plan.is_contest or bool(old and old.is_contest),
         latest_deals=plan.deals,
         withdrawn=sorted(plan.withdrawn),
         people=plan.people,
@@ -165,7 +166,8 @@ def _refuse_leaving_the_sandbox(store: Store, plan: Plan, known: Collection[str]
     if leaving := [name for name in leaving if name in known or not plan.sandboxed]:
         raise BadInput(
             f"{store.path} was played in the sandbox, and {abridged(leaving)} would now play "
-            "outside it. Add --sandbox, or give another --out"
+            f"outside it. {'Add --sandbox' if plan.sandbox is None else 'Leave the sandbox on'}, "
+            "or give another --out"
         )
 
 
@@ -205,8 +207,7 @@ def _refuse_changed_bots(store: Store, plan: Plan, changed: Mapping[str, list[st
         what = [f"{plan.shown(name)} ({abridged(changes)})" for name, changes in changed.items()]
         flags = " ".join(f"--replay-bot {name}" for name in changed)
         # An entrant may have studied the dice of their stored games.
-        is_contest = not plan.strangers.isdisjoint(changed)
-        advice = "--replay-changed" if is_contest else flags
+        advice = flags if plan.strangers.isdisjoint(changed) else "--replay-changed"
         raise BadInput(
             f"{store.path} holds games of a bot that has since changed: {listed(what)}. "
             f"Add {advice} to drop those games alone and play them again, or give another --out"

@@ -36,10 +36,12 @@ def _missing_from(results: Results) -> str | None:
     if not bots:
         return "has not begun"
     deals = header.deals if header.latest_deals is None else header.latest_deals
-    if header.schedule == "gauntlet":  # whose first bot is at every table
-        tables = [table for table in results.games_by_table(1, 1) if set(bots).issuperset(table)]
-        seats = Counter(bot for table in tables for bot in table)
-        bots.sort(key=lambda bot: -seats[bot])
+    if header.schedule == "gauntlet":  # no bot can have more games than its first
+        games: Counter[str] = Counter()
+        for table, stored in results.games_by_table(1, deals).items():
+            if not any(entrants[bot].has_left for bot in table):
+                games.update(dict.fromkeys(table, stored))
+        bots.sort(key=lambda bot: -games[bot])
     away = {name: entrant.away for name, entrant in entrants.items()}
     schedule = Schedule(header.schedule, bots, header.players, deals, header.seed, away, results)
     missing = schedule.games - schedule.count_stored()

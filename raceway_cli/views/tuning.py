@@ -22,6 +22,8 @@ def tuning_text(result: Tuning) -> str:
         low, high = result.interval
         is_clear = (low is not None and low > 0) or (high is not None and high < 0)
         doubt = "" if is_clear else ", which may be chance"
+        if result.untuned and result.untuned.faults != result.tuned.faults:
+            doubt += "; forfeits count in it as losses"
         lines.append(f"  Gain: {elo_text(result.elo, result.error, result.interval)}{doubt}")
     return "\n".join(map(printable, lines))
 

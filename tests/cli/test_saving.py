@@ -1,5 +1,6 @@
 """No flag that names a file costs its user another file, or publishes a private one."""
 
+import re
 import shlex
 import shutil
 
@@ -103,7 +104,7 @@ def test_a_replay_is_written_though_nobody_reads_the_story(user):
     ],
 )
 def test_private_files_and_a_site_never_nest(user, words):
-    user.refused(*words.split())
+    assert re.search("a site|the site|is private", user.refused(*words.split()))
 
 
 @pytest.mark.parametrize(
@@ -112,6 +113,7 @@ def test_private_files_and_a_site_never_nest(user, words):
         "{raceway} feedback r.db --out new/a/b",
         "{raceway} marks r.db --save new/a/marks.csv",
         "{raceway} seed season.yaml --out new/a/season",
+        "{raceway} leaderboard r.db --format html --show-seed --save new/all.html",
         "mkdir -p new/a && cp r.db new/a/old",
         "mkdir new && echo 'seed: secret' > new/cup.yaml",
     ],
@@ -129,3 +131,18 @@ def test_a_site_that_is_killed_leaves_no_draft_to_be_served(user):
     kill(writer.pid)
     writer.wait()
     assert user.files() == before
+
+
+def test_a_sites_page_feedback_and_marks_with_a_new_column_are_not_replaced(user):
+    user.run("feedback", "r.db", "--out", "private")
+    for page in ("private/ada.html", "public/index.html"):
+        user.refused("leaderboard", "r.db", "--format", "html", "--save", page)
+    for _ in range(2):
+        user.run("leaderboard", "r.db", "--format", "html", "--show-seed", "--save", "seed.html")
+    user.write("marks.csv", user.run("marks", "r.db").stdout.replace("detail", "detail,comment"))
+    user.refused("marks", "r.db", "--save", "marks.csv")
+
+
+@pytest.mark.parametrize("target", ["ada", "roster.csv/out"])
+def test_a_place_where_no_file_can_be_is_refused_before_the_games(user, target):
+    user.refused("tournament", *bots("greedy", "random"), "--out", "new.db", "--save", target)

@@ -171,3 +171,10 @@ def test_so_does_an_absurd_pattern(user, files):
         user.write("cup.yaml", text)
         complaint = user.refused("tournament", "cup.yaml")
         assert where in complaint and len(complaint) < 300
+
+
+def test_a_gauntlet_after_a_round_robin_is_finished(user):
+    user.run("tournament", *bots("a=random", "b=random", "z=random"), "--deals", 1, "--out", "r.db")
+    field = bots("z=random", "a=random", "b=random")
+    user.run("tournament", *field, "--schedule", "gauntlet", "--deals", 3, "--out", "r.db")
+    user.run("marks", "r.db")

@@ -115,7 +115,7 @@ def test_an_entry_has_the_engine_but_not_the_strong_bots(user, rules):
 
 def test_no_entry_imports_another_even_outside_the_sandbox(user):
     hand_in(user, "ada.py", "import random\n" + script("random.randrange(9)"))
-    hand_in(user, "random.py", script())
+    hand_in(user, "random.py", f"if __name__ == '__main__':\n    exec({script()!r})")
     user.write("cup.yaml", GLOB + "sandbox: false")
     user.run(*CUP)
     assert [game["faults"] for game in user.games()] == [[]] * 6
@@ -243,3 +243,23 @@ def test_an_entrant_whose_row_is_removed_is_neither_ranked_nor_published(user, r
     written = user.run("marks", "out").stdout + "".join(path.read_text() for path in pages)
     assert "Stays" in written and "Leaves" not in written and "Never came" not in written
     assert ranked(rows) == whole
+
+
+def test_finalists_are_still_strangers(user):
+    for name in ("a", "b"):
+        spy(user, f"entries/{name}")
+    user.write("cup.yaml", GLOB + "sandbox: false")
+    user.write("final.yaml", "bots: [{top: 2, of: r.db}, greedy]\ndeals: 1\n")
+    user.run(*CUP)
+    user.run(*FINAL[:3], "open.db")
+    assert said(user, "open.db")["a"] == {"done"}
+    user.run("replay", "open.db", "--game", "1:a,b", "--save", "g.json")
+    assert json.loads((user.folder / "g.json").read_text())["info"] == {}
+    user.run("site", "open.db", "--out", "public", "--games", 1)
+    for words in ("games open.db --save", "replay open.db --game 1:a,b --for a --html"):
+        assert "is a site" in user.refused(*words.split(), "public/out")
+
+    with closing(sqlite3.connect(user.folder / "r.db")) as db, db:  # as from before it was a choice
+        db.execute("UPDATE tournament SET header = json_remove(header, '$.contest')")
+    user.run(*FINAL)
+    assert said(user, "final.db")["a"] == {"refused"}

@@ -151,6 +151,9 @@ class _Study:
             Measured(lead.share, lead.adjusted_share, faults[bot.name])
             for bot, lead in zip(bots, leads, strict=True)
         ]
+        for opponent in sorted(faults.keys() - {bot.name for bot in bots}):
+            forfeits = counted(faults[opponent], "game")
+            self._progress.say(f"Warning: the opponent {opponent} forfeited {forfeits} there.")
         is_better = defaults.score is None or _is_gain(gain, *measured)
         return Tuning(
             bot=self._bot.name,

@@ -34,6 +34,7 @@ class Field(Struct, frozen=True):
     places: dict[str, str]
     strangers: frozenset[str]
     withdrawn: frozenset[str]
+    is_contest: bool
     warnings: list[str]
 
 
@@ -67,6 +68,7 @@ class FieldFinder:
         self._out = out
         self.drawn_on: list[Provenance] = []
         """The set-up of each race that finalists come from."""
+        self._has_entries_as_finalists = False
         self._found: list[_Found] = []
         self._people: dict[str, Person] = {}
         self._warnings: list[str] = []
@@ -91,6 +93,7 @@ class FieldFinder:
             {found.name: found.place for found in self._found if found.path},
             frozenset(found.name for found in self._found if found.path or found.was_sandboxed),
             frozenset(people.keys() - self._people.keys()),
+            self._has_entries_as_finalists or any(found.path for found in self._found),
             self._warnings,
         )
 
@@ -156,6 +159,7 @@ class FieldFinder:
             raise BadInput(f"two finalists play as {clash[0]}; seat a roster's from one `of`")
         self._people |= finalists.people
         self._warnings += finalists.warnings
+        self._has_entries_as_finalists |= finalists.are_entries
         self.drawn_on += finalists.sources
         return (
             _Found(bot.name, bot, was_sandboxed=bot.name in finalists.sandboxed)

@@ -15,6 +15,7 @@ from raceway_cli.results.entrant import Entrant
 from raceway_cli.results.identity import Person
 from raceway_cli.results.reader import open_results
 from raceway_cli.results.standings import Provenance, Standings
+from raceway_cli.results.stored import Header
 from raceway_cli.text import abridged, counted
 from raceway_cli.tournament.luck import with_luck
 from raceway_cli.tournament.progress import Progress
@@ -25,6 +26,7 @@ class Finalists(Struct, frozen=True):
     bots: list[Bot]
     people: dict[str, Person]
     sandboxed: set[str]
+    are_entries: bool
     sources: list[Provenance]
     warnings: list[str]
 
@@ -66,13 +68,22 @@ def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Final
         if name in standings.roster_ids:
             people[entrants[name].bot.name] = Person(standings.roster_ids[name], name)
     bots = [entrants[row.bot].bot for row in rows[:top]]
-    return Finalists(bots, people, set(_sandboxed(standings)), standings.sources, warnings)
+    headers = list(_headers(standings))
+    sandboxed = {bot.name for bot in bots if any(_needs_sandbox(h, bot.name) for h in headers)}
+    are_entries = any(header.is_contest for header in headers)
+    return Finalists(bots, people, sandboxed, are_entries, standings.sources, warnings)
 
 
-def _sandboxed(standings: Standings) -> Iterator[str]:
+def _headers(standings: Standings) -> Iterator[Header]:
     for path in standings.public_names:
         with open_results(path) as results:
-            yield from filter(results.header.is_sandboxed, results.entrants())
+            yield results.header
+
+
+def _needs_sandbox(header: Header, bot: str) -> bool:
+    """Results that do not store `contest` do not tell whether anyone chose to go without it."""
+    is_entry = bot in header.places or bot in header.people
+    return header.is_sandboxed(bot) or (header.contest is None and is_entry)
 
 
 def _entrants(standings: Standings) -> Iterator[tuple[str, Entrant]]:

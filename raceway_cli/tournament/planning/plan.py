@@ -48,6 +48,8 @@ class Plan(Struct, frozen=True):
     """The entries of a roster or a glob, and the finalists who qualified in the sandbox."""
     withdrawn: frozenset[str] = frozenset()
     """Those of the `people` who are no longer on the roster."""
+    is_contest: bool = False
+    """Whether entries of a roster or a glob play, perhaps as finalists."""
     warnings: list[str] = []
     file: Path | None = None
     dice_names: dict[str, str] = {}

@@ -29,15 +29,18 @@ def render(
     data: object = None,
     shared: str | None = None,
     links: Sequence[tuple[str, str]] = (),
+    private: bool = False,
     **context: object,
 ) -> str:
     """A whole HTML file, from a template that extends page.html.
 
     The scripts among the `assets` run as one, and find `data` in #data. `shared` is the address of
     a folder that holds `shared_files(assets)`. `links` are (text, address) pairs that lead back.
+    A `private` page is marked, so that no site is written around it.
     """
     frame = _Frame(*_bundles(tuple(assets)), shared, _as_json(data))
-    page = _TEMPLATES.get_template(template).render(context, title=title, links=links, frame=frame)
+    context |= {"title": title, "links": links, "private": private, "frame": frame}
+    page = _TEMPLATES.get_template(template).render(context)
     # In ASCII the page survives any pipe, whatever its encoding.
     return page.encode("ascii", "xmlcharrefreplace").decode()
 

@@ -115,6 +115,7 @@ def feedback_pages(standings: Standings, most_examples: int) -> Iterator[tuple[s
                 "feedback.html",
                 title=f"Feedback for {bot}",
                 assets=ASSETS,
+                private=True,
                 contest=figures.title(standings),
                 bot=bot,
                 row=rows.get(bot),

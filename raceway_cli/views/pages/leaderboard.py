@@ -20,6 +20,7 @@ def leaderboard_page(standings: Standings, *, show_seed: bool) -> str:
         title=title_of(standings),
         assets=ASSETS,
         addresses={},
+        private=show_seed,
         **leaderboard_context(standings, show_seed=show_seed),
     )
 
