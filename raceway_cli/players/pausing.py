@@ -6,6 +6,7 @@ is kept to its worker's share of the cores, and paused between its turns. The pa
 term, which grows each time, since a compiler such as Java's is busy only at first.
 """
 
+from threading import get_ident
 from time import monotonic, thread_time
 from typing import TYPE_CHECKING, Final
 
@@ -28,6 +29,7 @@ class Pauser:
     def __init__(self, family: "Family", watched: bool) -> None:
         self.times_caught = 0
         self._family = family
+        self._thread = get_ident()  # another might pause the bot just as its turn begins
         self._on_turn = True
         self._pausing = False
         self._term_ends = 0.0
@@ -58,12 +60,10 @@ class Pauser:
 
     def look(self, now: float) -> None:
         """Measure the bot, if that is due, and begin or end its term."""
-        if self._on_turn or now < self._next_look:
+        if self._on_turn or now < self._next_look or self._thread != get_ident():
             return
         began = thread_time()
         cpu = self._family.measure()
-        if self._on_turn:  # in another thread, meanwhile
-            return
         if not self._last_look:
             self._watching_since = now
         elif not self._pausing:

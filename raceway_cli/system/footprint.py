@@ -50,7 +50,8 @@ def _shares_of_pages(process: psutil.Process) -> tuple[int, int]:
 
 def _files_in_memory(pid: int, scratch: Collection[str]) -> Iterator[tuple[object, int]]:
     """The size of each scratch folder and each open file in memory, after what identifies it."""
-    assert sys.platform != "win32"
+    if sys.platform != "linux":
+        return
     devices = set()
     for folder in scratch:
         with suppress(OSError):
