@@ -103,7 +103,7 @@ def test_an_entry_has_the_engine_but_not_the_strong_bots(user, rules):
     judging = "p.setup.evaluator(2, None).best(p)"
     hand_in(user, "judge.py", serving.format(judging))
     hand_in(user, "search.py", serving.format("int(p.rollouts(2, 1)[0])"))
-    more = f"rules: {rules}\nrequirements: needs.txt\nbroken_bots: exclude"
+    more = f"rules: {rules}\nrequirements: needs.txt\nbroken_bots: exclude\nseed: 1"
     user.write("cup.yaml", GLOB + more)
     done = user.shell("raceway tournament cup.yaml --format json --no-time-limit")
     board = json.loads(done.stdout)
@@ -128,18 +128,19 @@ def test_a_final_is_played_as_its_contest_was(user):
     user.write("my.yaml", user.run("rules", "show", "speedway").stdout.replace("speedway", "mine"))
     limits = "limits: {move_ms: 7000, memory_mb: 900}\nrequirements: needs.txt\n"
     user.write(
-        "cup.yaml", f"{GLOB}{limits}rules: rolling-raceway\nboard: my.yaml\nset: {{laps: 1}}"
+        "cup.yaml",
+        f"{GLOB}{limits}rules: rolling-raceway\nboard: my.yaml\nset: {{laps: 1}}\nseed: 1",
     )
     user.run(*CUP)
     (user.folder / "my.yaml").unlink()
-    user.write("final.yaml", "bots: [{top: 2, of: r.db}, greedy]\ndeals: 1\n")
+    user.write("final.yaml", "bots: [{top: 2, of: r.db}, greedy]\ndeals: 1\nseed: 1")
     user.run(*FINAL)
     contest, final = header(user, "r.db"), header(user, "final.db")
     assert [key for key in ("rules", "board", "limits") if final[key] != contest[key]] == []
     assert said(user, "final.db") == {"a": {"refused"}, "b": {"refused"}}
     assert b"needs.txt" in (user.folder / "final.db").read_bytes()
 
-    own = "set: {laps: 2}\nlimits: {move_ms: 8000}\nsandbox: false"
+    own = "seed: 1\nset: {laps: 2}\nlimits: {move_ms: 8000}\nsandbox: false"
     user.write("final.yaml", f"bots: [{{top: 2, of: r.db}}, greedy]\ndeals: 1\n{own}")
     user.run(*FINAL[:3], "own.db")
     final = header(user, "own.db")
