@@ -131,3 +131,9 @@ def test_a_program_or_a_path_with_spaces_keeps_its_meaning(user, find):
         user.write(f"{folder}/bot.yaml", "run: x")
     assert find("python3 bot.py").kind == "command"
     assert (find("b 2").name, find("b 2").args) == ("b_2", ())
+
+
+def test_a_program_on_the_path_does_not_take_the_place_of_master(user, monkeypatch):
+    program = user.write("bin/master", "#!/bin/sh\n", executable=True)
+    monkeypatch.setenv("PATH", str(program.parent))
+    assert find_bot("master", Home(), user.folder).kind == "builtin"
