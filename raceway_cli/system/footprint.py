@@ -52,14 +52,24 @@ def _files_in_memory(pid: int, scratch: Collection[str]) -> Iterator[tuple[objec
     """The size of each scratch folder and each open file in memory, after what identifies it."""
     if sys.platform != "linux":
         return
+    # The process that makes the sandbox stays outside it, and the first one in it begins outside.
+    outside = {
+        os.stat(path).st_dev
+        for folder in map(Path, scratch)
+        for path in (folder, *folder.parents)
+        if path.exists()
+    }
     devices = set()
     for folder in scratch:
         with suppress(OSError):
-            theirs = f"/proc/{pid}/root{folder}"
-            # The process that makes the sandbox stays outside it.
-            if (device := os.stat(theirs).st_dev) != os.stat(folder).st_dev:
+            # It is looked up once, since its name means another folder from one moment to the next.
+            theirs = os.open(f"/proc/{pid}/root{folder}", os.O_PATH)
+            try:
+                device, usage = os.fstat(theirs).st_dev, os.fstatvfs(theirs)
+            finally:
+                os.close(theirs)
+            if device not in outside:
                 devices.add(device)
-                usage = os.statvfs(theirs)
                 yield device, (usage.f_blocks - usage.f_bfree) * usage.f_frsize
     with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as descriptors:
         for descriptor in descriptors:

@@ -19,6 +19,7 @@ from raceway_cli.players.builtin import RandomBot
 from raceway_cli.players.external import running
 from raceway_cli.players.referee import play_game
 from raceway_cli.system import sandbox
+from raceway_cli.system.footprint import _files_in_memory
 from tests.user import ROOT, bots, need_sandbox, unruly, wait_until
 
 
@@ -247,6 +248,16 @@ def test_files_in_memory_count_toward_the_limit(user, misdeed, flags):
     bot = user.unruly_folder("hog", misdeed, 300, "--turn", 1)
     (fault,) = user.play(bot, "greedy", "--no-time-limit", "--memory-mb", 100, *flags)["faults"]
     assert "over 100 MB of memory" in fault["detail"]
+
+
+def test_the_machines_own_files_never_count_while_a_sandbox_is_being_made(tmp_path):
+    argv, env = sandbox.command(sandbox.Program(("true",), str(tmp_path), {}, sandbox.Sandbox()))
+    for _ in range(200):
+        with subprocess.Popen(argv, env=env) as started:
+            while started.poll() is None:
+                # Process ids rise, so these are the ones in the sandbox.
+                for pid in started.pid + 1, started.pid + 2:
+                    assert all(size < 1 << 30 for _, size in _files_in_memory(pid, sandbox.SCRATCH))
 
 
 def test_a_file_in_memory_that_is_mapped_counts_once(user):
