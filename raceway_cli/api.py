@@ -1,8 +1,7 @@
 """The Python API. Import these names from `raceway_cli`; all else in the package is private."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,10 +9,12 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, structs
 
-from raceway_cli.analysis.evaluator import Evaluator
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.learning.weights import named_weights
+from raceway_cli.analysis.luck import luck_of
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.finding import find_bot
-from raceway_cli.bots.function_names import function_name
+from raceway_cli.bots.functions import FunctionBot, function_name
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import name_problem
 from raceway_cli.bots.seating import names_by_seat, ready, seat_bot
@@ -22,6 +23,7 @@ from raceway_cli.config.nodes import Origin, from_python
 from raceway_cli.engine.checking import check_game
 from raceway_cli.engine.decision import Decision, to_json
 from raceway_cli.engine.dice import random_seed
+from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.engine.game import Game
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.outcome import Outcome
@@ -31,8 +33,10 @@ from raceway_cli.engine.rules import Seats
 from raceway_cli.engine.setup import Setup
 from raceway_cli.engine.simple import Dice, Rules, SimpleGame
 from raceway_cli.errors import BadInput, BrokenBot, MachineError, RacewayError
+from raceway_cli.experiments import compare as comparing
+from raceway_cli.planning.read_plan import read_plan
+from raceway_cli.planning.tournament_file import Entry, TournamentFile
 from raceway_cli.players.external import running
-from raceway_cli.players.function import FunctionBot
 from raceway_cli.players.player import Player
 from raceway_cli.players.referee import play_game
 from raceway_cli.players.serve import serve
@@ -40,16 +44,14 @@ from raceway_cli.players.wire import Limits
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.leaderboard import Leaderboard, Standing
 from raceway_cli.ratings.sequential import Hypotheses
-from raceway_cli.results.combining import read_ranking
+from raceway_cli.reporter import reporting
+from raceway_cli.reports.combining import read_ranking
+from raceway_cli.reports.merging import rate_games
 from raceway_cli.results.game_lines import RatedGame, game_from
-from raceway_cli.results.merging import rate_games
-from raceway_cli.tournament import runner
-from raceway_cli.tournament.comparing import compare as comparing
-from raceway_cli.tournament.luck import luck_of_records, with_luck
-from raceway_cli.tournament.planning.file import MAX_DEALS, Entry, TournamentFile
-from raceway_cli.tournament.planning.plan import Plan, read_plan
-from raceway_cli.tournament.progress import WarningProgress
-from raceway_cli.views.leaderboard_figures import SEAT_NOTES, secret_note
+from raceway_cli.running import runner
+from raceway_cli.running.measuring import with_luck
+from raceway_cli.running.plan import MAX_DEALS, Plan
+from raceway_cli.views.leaderboard_figures import alert_to_cautions
 
 __all__ = [
     "BadInput",
@@ -126,6 +128,7 @@ def play(
         return play_game(setup, players, tuple(names), random_seed() if seed is None else str(seed))
 
 
+@reporting()
 def run_tournament(
     file: str | Path | None = None,
     *,
@@ -155,11 +158,11 @@ def run_tournament(
     plan = plan.overridden(
         limits=_checked(limits), sandbox=sandbox, **{key: getattr(checked, key) for key in given}
     )
-    run_options = _run_options(Home(home), out, workers, cluster, pin)
-    run_options = structs.replace(run_options, redo_changed=replay_changed)
-    return runner.run_tournament(plan, run_options, WarningProgress())
+    run_options = _run_options(home, out, workers, cluster, pin=pin, redo_changed=replay_changed)
+    return runner.run_tournament(plan, run_options)
 
 
+@reporting()
 def compare(
     candidate: str,
     baseline: str,
@@ -208,9 +211,8 @@ def compare(
     )
     result = comparing.compare(
         plan,
-        _run_options(Home(home, weights), out, workers, cluster, pin),
+        _run_options(home, out, workers, cluster, pin=pin, weights=named_weights(weights)),
         Hypotheses(float(elo0), float(elo1), float(alpha), float(beta)),
-        WarningProgress(),
         against=bots[2:],
         adjust_luck=adjust_luck,
         max_faults=checked.max_faults,
@@ -219,6 +221,7 @@ def compare(
     return fields
 
 
+@reporting()
 def rate(
     results: str | Path | Iterable[str | Path] | Iterable[Mapping[str, Any] | Record],
     *,
@@ -234,12 +237,11 @@ def rate(
     mixed is told through `warnings`. `combine` rates each file as a race, as in a season's folder,
     and `reveal` counts secret races too."""
     fixed = None if anchor is None else Anchor.parse(str(anchor))
+    named = named_weights(weights)
     items = [results] if isinstance(results, str | Path) else list(results)
     paths = [Path(item) for item in items if isinstance(item, str | Path)]
     if len(paths) == len(items):
-        measure = partial(
-            with_luck, home=Home(home, weights), workers=None, progress=WarningProgress()
-        )
+        measure = partial(with_luck, home=Home(home), weights=named, workers=None)
         standings = read_ranking(
             paths,
             combine=combine,
@@ -253,30 +255,27 @@ def rate(
         records = [item for item in items if isinstance(item, Record)]
         if len(records) < len(items):
             raise BadInput("adjust_luck needs the moves, which only records and results files have")
-        luck = luck_of_records(records, Home(home, weights))
+        judging = cache(partial(Evaluators.judging, cache=Home(home).cache, named=named))
+        luck = [luck_of(game, judging(game.setup, len(game.bots)).best()) for game in records]
         standings = rate_games(map(_rated, records), fixed, luck)
     else:
         standings = rate_games(map(_rated, items), fixed)
-    for warning in standings.warnings:
-        warnings.warn(warning, stacklevel=2)
-    if standings.leaderboard.seats == "confounded":
-        warnings.warn(SEAT_NOTES["confounded"], stacklevel=2)
-    if standings.secret_races:
-        warnings.warn(secret_note(standings), stacklevel=2)
+    alert_to_cautions(standings)
     return standings.leaderboard
 
 
 def _run_options(
-    home: Home,
+    home: str | Path | None,
     out: str | Path | None,
     workers: int | None,
     cluster: str | None,
-    pin: bool,
+    **more: Any,
 ) -> runner.RunOptions:
     if workers is not None and workers < 1:
         raise BadInput(f"workers: must be at least 1, not {workers}")
-    out = None if out is None else Path(out)
-    return runner.RunOptions(home, out, workers, cluster, pin=pin)
+    return runner.RunOptions(
+        Home(home), None if out is None else Path(out), workers, cluster, **more
+    )
 
 
 def _chosen_names(names: Iterable[str]) -> list[str]:

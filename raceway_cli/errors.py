@@ -1,5 +1,6 @@
 """The errors that a user can meet. A bot's fault is not among them: that is a result."""
 
+import sys
 from typing import Literal
 
 Stage = Literal["unreadable", "build", "start"]
@@ -45,3 +46,19 @@ def refuse_newer_format(path: object, kind: str, found: int, newest: int) -> Non
             f"{path}: {kind} format {found} is newer than this raceway reads "
             f"(format {newest}); upgrade raceway"
         )
+
+
+def from_worker(error: Exception) -> RacewayError:
+    """What a worker passes on of an exception. One of an added game's gets the game's own line."""
+    from traceback import extract_tb, walk_tb
+
+    if isinstance(error, RacewayError):
+        return error
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
+    packages = [module.partition(".")[0] for module in modules]
+    others = (name for name in packages if name not in (__package__, *sys.stdlib_module_names))
+    guilty = next(others, __package__)
+    frames = zip(packages, extract_tb(error.__traceback__), strict=True)
+    *_, last = (frame for package, frame in frames if package == guilty)
+    where = f"{last.filename}:{last.lineno}, in {last.name}"
+    return RacewayError(f"{guilty} raised {type(error).__name__}: {error}\n  {where}: {last.line}")

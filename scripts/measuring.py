@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.luck import luck_of
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so that CPU time is one core's
 
-from raceway_cli.analysis.luck import LuckMeter
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.outcome import win_shares
 from raceway_cli.players.builtin import make_builtin
@@ -52,10 +54,10 @@ class Match:
 
     def play(self, deals: int, seed: str) -> list[Deal]:
         setup, players = load_rules(self.rules), self.players
-        meter = LuckMeter(setup, players, None)
+        judge = Evaluators(setup, players).best()
         table = [CANDIDATE, *(f"copy-{copy}" for copy in range(1, players))]
         kinds = [self.candidate] + [self.baseline] * (players - 1)
-        bots = [make_builtin(kind, setup, players, None) for kind in kinds]
+        bots = [make_builtin(kind, Evaluators(setup, players)) for kind in kinds]
         played = []
         for number in range(1, deals + 1):
             dice = deal_seed(seed, str(self), number)
@@ -66,7 +68,7 @@ class Match:
                 names, seat = tuple(table[bot] for bot in seating), seating.index(0)
                 if seat not in by_seat:
                     record = play_game(setup, [bots[bot] for bot in seating], names, dice)
-                    by_seat[seat] = Game(names, record.outcome.ranks, meter.measure(record))
+                    by_seat[seat] = Game(names, record.outcome.ranks, luck_of(record, judge))
                 games.append(by_seat[seat]._replace(bots=names))
             share = fmean(win_shares(game.ranks)[seat] for seat, game in by_seat.items())
             luck = fmean(game.luck[seat] for seat, game in by_seat.items())

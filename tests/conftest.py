@@ -1,7 +1,9 @@
 import os
 
 import pytest
+from multiprocess import resource_tracker
 
+from raceway_cli.reporter import Collector, reporting
 from tests.user import WINDOWS, User
 
 pytest_plugins = ["tests.windows"] if WINDOWS else []
@@ -9,16 +11,36 @@ collect_ignore = [] if WINDOWS else ["system/test_windows.py"]
 
 
 @pytest.fixture
-def user(tmp_path):
+def user(tmp_path, request):
     """Someone at a shell, in an empty folder."""
-    someone = User(tmp_path)
+    someone = User(tmp_path, processes=request.node.get_closest_marker("processes") is not None)
     yield someone
     someone.end_processes()
 
 
+@pytest.fixture(scope="session")
+def tables(tmp_path_factory):
+    """A cache of solutions and tables, which all of pytest's workers share for one run."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "tables"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def _own_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("RACEWAY_HOME", str(tmp_path / ".raceway"))
+def _own_home(tmp_path, monkeypatch, tables, request):
+    home = tmp_path / ".raceway"
+    monkeypatch.setenv("RACEWAY_HOME", str(home))
+    if not WINDOWS and not request.node.get_closest_marker("empty_home"):
+        home.mkdir()
+        (home / "cache").symlink_to(tables)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _resource_tracker():
+    """Start multiprocess's helper now, or it would pass for a process that a command left."""
+    if not WINDOWS:
+        resource_tracker.ensure_running()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -28,3 +50,11 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"CI installs everything, so nothing may be skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def alerts():
+    """What raceway alerts its user to while the test calls it, each text once."""
+    collector = Collector()
+    with reporting(collector):
+        yield collector.alerts

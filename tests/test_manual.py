@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.tournament.course import hand_in, script
+from tests.planning.course import hand_in, script
 from tests.user import ROOT, need_sandbox
 
 

@@ -1,5 +1,10 @@
-"""Using raceway as its users do: real commands, real processes."""
+"""Using raceway as its users do: by whole command lines, with real files and real bots.
 
+A command runs in this process, which spares the start of Python. It gets a process of its own if
+it is given another environment or any option of `subprocess`, or if the test is marked `processes`.
+"""
+
+import io
 import json
 import os
 import shlex
@@ -9,12 +14,15 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+from unittest.mock import patch
 
 import psutil
 import pytest
 
+from raceway_cli.cli.main import run
 from raceway_cli.errors import MachineError
 from raceway_cli.system.sandbox import require_sandbox
 
@@ -103,8 +111,43 @@ def strict_json(text):
     return json.loads(text, parse_constant=refuse)
 
 
+def run_in_process(words, folder, env):
+    """What `subprocess.run` would return. The output of the command's workers is caught too."""
+    with ExitStack() as stack:
+        stack.enter_context(chdir(folder))
+        stack.enter_context(patch.dict(os.environ, env, clear=True))
+        stack.enter_context(patch.object(sys, "stdin", io.StringIO()))
+        files = [stack.enter_context(TemporaryFile()) for _ in range(2)]
+        with (
+            _redirected("stdout", 1, files[0]),
+            _redirected("stderr", 2, files[1]),
+            pytest.raises(SystemExit) as exit,
+        ):
+            run(words)
+        for file in files:
+            file.seek(0)
+        printed = [io.TextIOWrapper(io.BytesIO(file.read()), "utf-8").read() for file in files]
+    return subprocess.CompletedProcess(words, exit.value.code or 0, *printed)
+
+
+@contextmanager
+def _redirected(name, descriptor, file):
+    saved = os.dup(descriptor)
+    os.dup2(file.fileno(), descriptor)
+    settings = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
+    try:
+        with (
+            open(descriptor, "w", 1, closefd=False, **settings) as stream,
+            patch.object(sys, name, stream),
+        ):
+            yield
+    finally:
+        os.dup2(saved, descriptor)
+        os.close(saved)
+
+
 class User:
-    def __init__(self, folder):
+    def __init__(self, folder, processes=False):
         self.folder = folder
         self.started = []
         # Every process that a command starts inherits this, so it can be found afterwards.
@@ -113,6 +156,7 @@ class User:
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         }
         self.env.pop("RACEWAY_HOME", None)
+        self._env_in_process = None if processes else dict(self.env)
 
     def write(self, name, content, executable=False):
         path = self.folder / name
@@ -136,15 +180,12 @@ class User:
         return f"./{name}"
 
     def run(self, *words, status=0, env=None, before=(), **options):
-        done = subprocess.run(
-            [*before, *RACEWAY, *map(str, words)],
-            cwd=self.folder,
-            env=self.env | (env or {}),
-            capture_output=True,
-            encoding="utf-8",
-            timeout=240,
-            **options,
-        )
+        words, env = list(map(str, words)), self.env | (env or {})
+        if env == self._env_in_process and not before and not options:
+            done = run_in_process(words, self.folder, env)
+        else:
+            options |= {"cwd": self.folder, "env": env, "capture_output": True, "encoding": "utf-8"}
+            done = subprocess.run([*before, *RACEWAY, *words], timeout=240, **options)
         assert done.returncode == status, done.stdout + done.stderr
         assert f"raceway_cli{os.sep}" not in done.stderr, done.stderr  # a traceback of ours
         return done

@@ -20,9 +20,9 @@ FILES = [
     "system/test_pinning.py",
     "system/test_portability.py",
     "system/test_windows.py",
-    "tournament/test_resuming.py",
-    "tournament/test_runs.py",
-    "tournament/test_survival.py",
+    "running/test_resuming.py",
+    "running/test_runs.py",
+    "running/test_survival.py",
 ]
 LEFT_OUT = {
     "Windows has no such signals": ["test_a_signal_is_named", "test_an_interrupt_*SIGTERM*"],

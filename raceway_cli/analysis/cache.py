@@ -10,13 +10,12 @@ from functools import lru_cache
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from raceway_cli.analysis.evaluator import Unsolved
-from raceway_cli.engine.setup import Setup
+from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.errors import RacewayError
 from raceway_cli.system.files import write_whole
 from raceway_cli.system.locks import locked
@@ -44,22 +43,28 @@ def _slot(key: Hashable) -> list[Any]:
     return []
 
 
-def cached(name: str, setup: Setup, folder: Path | None, build: Callable[[], Tables]) -> Tables:
-    """The set-up's tables of that name. If `build` raises Unsolved, that is kept as well."""
-    file = f"{name}-{TABLES_VERSION}-{setup.digest}.tables"
+class TableCache(NamedTuple):
+    """The tables of the set-up that has this `digest`. With no `folder`, none is kept on disk."""
 
-    def fetch() -> Tables:
-        if folder is None:
-            return _attempt(build)
-        if tables := _read(folder / file):
-            return tables
-        with _locked_if_possible(folder / f"{file}.lock"):
-            return _read(folder / file) or _write(folder / file, _attempt(build))
+    folder: Path | None
+    digest: str
 
-    tables = remembered((file, folder), fetch)
-    if _REFUSAL in tables:
-        raise Unsolved(str(tables[_REFUSAL]))
-    return tables
+    def tables(self, name: str, build: Callable[[], Tables]) -> Tables:
+        """The tables of that name. If `build` raises Unsolved, that is kept as well."""
+        folder, file = self.folder, f"{name}-{TABLES_VERSION}-{self.digest}.tables"
+
+        def fetch() -> Tables:
+            if folder is None:
+                return _attempt(build)
+            if tables := _read(folder / file):
+                return tables
+            with _locked_if_possible(folder / f"{file}.lock"):
+                return _read(folder / file) or _write(folder / file, _attempt(build))
+
+        tables = remembered((file, folder), fetch)
+        if _REFUSAL in tables:
+            raise Unsolved(str(tables[_REFUSAL]))
+        return tables
 
 
 def _attempt(build: Callable[[], Tables]) -> Tables:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType, structs
 
-from raceway_cli.analysis.evaluator import TIE, Evaluator, rounded
+from raceway_cli.engine.evaluator import TIE, Evaluator, rounded
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.record import Record
 

@@ -5,29 +5,41 @@ Its mean is zero however rough the chances are and whatever the players do, forf
 a win share less its luck has the mean of the win share, and far less noise.
 """
 
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 
-from raceway_cli.analysis.choosing import best_evaluator
-from raceway_cli.analysis.evaluator import rounded
-from raceway_cli.analysis.learning.weights import Weights
+from raceway_cli.engine.evaluator import Evaluator, rounded
+from raceway_cli.engine.position import Policy, Position
 from raceway_cli.engine.record import Record
-from raceway_cli.engine.setup import Setup
 
 LUCK_VERSION = 2
-"""Raise it when `measure` would give other figures, so that stored ones are measured again."""
+"""Raise it when `luck_of` would give other figures, so that stored ones are measured again."""
 
 
-class LuckMeter:
-    """Measures games of one set-up and seat count. `exact` says whether it has a solution."""
+def luck_of(record: Record, evaluator: Evaluator) -> tuple[float, ...]:
+    """Each seat's total luck in a recorded game, in win share. Raises BadRecord."""
+    steps = record.follow(record.opening())
+    rolls = ((position, dice) for position, dice, _ in steps if not position.choices)
+    return tuple(map(rounded, evaluator.total_luck(rolls, len(record.bots))))
 
-    def __init__(
-        self, setup: Setup, players: int, cache: Path | None, weights: Weights | None = None
-    ) -> None:
-        self._evaluator = best_evaluator(setup, players, cache, weights)
-        self.exact = self._evaluator.exact
 
-    def measure(self, record: Record) -> tuple[float, ...]:
-        """Each seat's total luck, in win share. Raises BadRecord."""
-        steps, players = record.follow(record.opening()), len(record.bots)
-        rolls = ((position, dice) for position, dice, _ in steps if not position.choices)
-        return tuple(map(rounded, self._evaluator.total_luck(rolls, players)))
+def play_with_luck(
+    position: Position, choose: Policy, roll: Callable[[Position], int], evaluator: Evaluator | None
+) -> Iterator[Sequence[float] | None]:
+    """Play a position to its end, by the moves of `choose` and the numbers of `roll`.
+
+    Before each step it yields the luck of that step by seat, or None where none is measured.
+    """
+    while position.outcome is None:
+        if position.choices:
+            yield None
+            position.play(choose(position))
+        else:
+            number = roll(position)
+            yield evaluator.luck(position, position.outcome_of(number)) if evaluator else None
+            position.apply_roll(number)
+            position.settle()
+
+
+def dice_of(seed: str) -> Callable[[Position], int]:
+    """The `roll` that gives a seed's keyed dice."""
+    return lambda position: position.keyed_roll(seed)

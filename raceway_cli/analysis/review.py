@@ -2,17 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
-from pathlib import Path
 
-from raceway_cli.analysis.choosing import best_evaluator
 from raceway_cli.analysis.decisions import decision_line, with_values
-from raceway_cli.analysis.evaluator import first_best, rounded, sum_by_seat
-from raceway_cli.analysis.learning.weights import Weights
 from raceway_cli.analysis.reports import BotReview, GameReview, Mistake, TurnChances, WorstDecision
+from raceway_cli.engine.evaluator import Evaluator, first_best, rounded, sum_by_seat
 from raceway_cli.engine.events import Event, TurnBegan
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.record import Record
-from raceway_cli.engine.setup import Setup
 
 # The least cost that makes a move a mistake. An estimate cannot be trusted with finer ones.
 EXACT_MISTAKE = 0.001
@@ -20,65 +16,56 @@ ESTIMATED_MISTAKE = 0.005
 WORST = 10  # decisions that are singled out
 
 
-class Reviewer:
-    """Reviews games of one set-up and seat count. `exact` says whether it has a solution."""
+def review_game(record: Record, evaluator: Evaluator, game: str | None = None) -> GameReview:
+    """Go over one game, whose id is `game`. Raises BadRecord."""
+    players = len(record.bots)
+    began: list[tuple[int, int, list[float]]] = []
+    rolls: list[list[Sequence[float]]] = [[]]  # before the first turn, and then by turn
 
-    def __init__(
-        self, setup: Setup, players: int, cache: Path | None, weights: Weights | None = None
-    ) -> None:
-        self._evaluator = best_evaluator(setup, players, cache, weights)
-        self.exact = self._evaluator.exact
+    def watch(event: Event, position: Position) -> None:
+        if isinstance(event, TurnBegan):
+            chances = [rounded(min(max(c, 0), 1)) for c in evaluator.turn_chances(position)]
+            began.append((position.round, event.seat, chances))
+            rolls.append([])
 
-    def review(self, record: Record, game: str | None = None) -> GameReview:
-        """Go over one game, whose id is `game`. Raises BadRecord."""
-        evaluator, players = self._evaluator, len(record.bots)
-        began: list[tuple[int, int, list[float]]] = []
-        rolls: list[list[Sequence[float]]] = [[]]  # before the first turn, and then by turn
+    given_away, decisions, mistakes = [0.0] * players, [0] * players, []
+    number = -1  # of the decision, among the record's moves
+    for position, dice, move in record.follow(record.opening(watch)):
+        if not position.choices:
+            if luck := evaluator.luck(position, dice):
+                rolls[-1].append(luck)
+            continue
+        number += 1
+        if move is None:
+            continue
+        seat, values = position.seat, evaluator.move_values(position)
+        best = first_best(values)
+        cost = rounded(max(values[best] - values[move], 0))
+        given_away[seat] += cost
+        decisions[seat] += 1
+        if cost >= (EXACT_MISTAKE if evaluator.exact else ESTIMATED_MISTAKE):
+            played, better = (
+                record.setup.describe(position.legal[i], record.bots) for i in (move, best)
+            )
+            when = number, len(began) - 1, position.round
+            line = decision_line(record, game, position, move, decisions[seat] - 1)
+            line = with_values(line, values, evaluator.exact)
+            mistakes.append(Mistake(*when, seat, position.kind, played, better, cost, line))
 
-        def watch(event: Event, position: Position) -> None:
-            if isinstance(event, TurnBegan):
-                chances = [rounded(min(max(c, 0), 1)) for c in evaluator.turn_chances(position)]
-                began.append((position.round, event.seat, chances))
-                rolls.append([])
-
-        given_away, decisions, mistakes = [0.0] * players, [0] * players, []
-        number = -1  # of the decision, among the record's moves
-        for position, dice, move in record.follow(record.opening(watch)):
-            if not position.choices:
-                if luck := evaluator.luck(position, dice):
-                    rolls[-1].append(luck)
-                continue
-            number += 1
-            if move is None:
-                continue
-            seat, values = position.seat, evaluator.move_values(position)
-            best = first_best(values)
-            cost = rounded(max(values[best] - values[move], 0))
-            given_away[seat] += cost
-            decisions[seat] += 1
-            if cost >= (EXACT_MISTAKE if self.exact else ESTIMATED_MISTAKE):
-                played, better = (
-                    record.setup.describe(position.legal[i], record.bots) for i in (move, best)
-                )
-                when = number, len(began) - 1, position.round
-                line = decision_line(record, game, position, move, decisions[seat] - 1)
-                line = with_values(line, values, self.exact)
-                mistakes.append(Mistake(*when, seat, position.kind, played, better, cost, line))
-
-        return GameReview(
-            exact=self.exact,
-            bots=record.bots,
-            turns=[
-                TurnChances(*turn, _total(luck, players))
-                for turn, luck in zip(began, rolls[1:], strict=True)
-            ],
-            final=list(record.win_shares()),
-            luck=_total([luck for turn in rolls for luck in turn], players),
-            given_away=list(map(rounded, given_away)),
-            decisions=decisions,
-            mistakes=mistakes,
-            weights=evaluator.weights,
-        )
+    return GameReview(
+        exact=evaluator.exact,
+        bots=record.bots,
+        turns=[
+            TurnChances(*turn, _total(luck, players))
+            for turn, luck in zip(began, rolls[1:], strict=True)
+        ],
+        final=list(record.win_shares()),
+        luck=_total([luck for turn in rolls for luck in turn], players),
+        given_away=list(map(rounded, given_away)),
+        decisions=decisions,
+        mistakes=mistakes,
+        weights=evaluator.weights,
+    )
 
 
 def review_bot(

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from raceway_cli.analysis.choosing import solver_of
-from raceway_cli.analysis.evaluator import Solver, Unsolved, rounded
+from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.reports import Solution
+from raceway_cli.engine.evaluator import Solver, Unsolved, rounded
 from raceway_cli.engine.setup import Setup
 
 T = TypeVar("T")
@@ -20,21 +20,21 @@ def solve(setup: Setup, players: int, cache: Path | None) -> Solution:
 
     def attempt(figure: str, work_out: Callable[[Solver], T]) -> T | None:
         try:
-            return work_out(solver_of(setup, cache))
+            return work_out(Evaluators(setup, players, cache).solver())
         except Unsolved as why:
             missing.setdefault(str(why), []).append(figure)
             return None
 
-    solo = attempt("expected turns", lambda solver: solver.solo_race())
+    solo = attempt("expected turns", lambda solver: solver.solo_game())
     chances = (
         [1.0]
         if players == 1
-        else attempt("winning chances", lambda solver: solver.opening_chances(players))
+        else attempt("winning chances", lambda solver: solver.opening_chances(setup.start(players)))
     )
-    turns = attempt("percentiles", lambda solver: solver.race_length(1)) if solo else None
+    turns = attempt("percentiles", lambda solver: solver.game_length(1)) if solo else None
     rounds = None
     if chances and players > 1:
-        rounds = attempt("rounds", lambda solver: solver.race_length(players))
+        rounds = attempt("rounds", lambda solver: solver.game_length(players))
     sentences = [f"No exact {' or '.join(figures)}: {why}." for why, figures in missing.items()]
     advice = "For measured figures, run `raceway sweep`, or `raceway stats` on a tournament."
     return Solution(

@@ -46,7 +46,7 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 _UNREADABLE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 
 
-class _Entry(Struct, frozen=True):
+class _Member(Struct, frozen=True):
     """A member of an archive of either format."""
 
     name: str
@@ -126,11 +126,11 @@ def _explaining(kind: str) -> Iterator[None]:
         raise BadInput(f"{unreadable}: {error.strerror or error}") from None
 
 
-def _zip_entries(archive: zipfile.ZipFile) -> list[_Entry]:
+def _zip_entries(archive: zipfile.ZipFile) -> list[_Member]:
     return [_zip_entry(archive, member) for member in archive.infolist()]
 
 
-def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> _Entry:
+def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> _Member:
     name, mode = member.filename, member.external_attr >> 16
     if not member.flag_bits & _ZIP_NAME_IS_UTF8:
         # `zip` and Finder write UTF-8 without saying so, which zipfile takes for DOS's code page.
@@ -142,7 +142,7 @@ def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> _Entry:
             f"the entry {quoted(name)} uses an unusual compression; use plain zip (deflate)"
         )
     has_run_bits = member.create_system == _ZIP_MADE_ON_UNIX or mode & stat.S_IXUSR
-    return _Entry(
+    return _Member(
         name,
         "link" if stat.S_ISLNK(mode) else "folder" if name.endswith("/") else "file",
         member.file_size,
@@ -177,7 +177,7 @@ class _TarFile(io.BufferedReader):
         return super().read(size)
 
 
-def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[_Entry]:
+def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[_Member]:
     members = list(islice(tar, MAX_FILES + 1))
     if len(members) > MAX_FILES:
         raise BadInput(f"its files are over a bot's limit of {MAX_FILES:,}")
@@ -190,9 +190,9 @@ def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[_Entry]:
     return [_tar_entry(tar, member) for member in members]
 
 
-def _tar_entry(tar: tarfile.TarFile, member: tarfile.TarInfo) -> _Entry:
+def _tar_entry(tar: tarfile.TarFile, member: tarfile.TarInfo) -> _Member:
     executable = bool(member.mode & stat.S_IXUSR)
-    entry = _Entry(member.name, "file", member.size, executable, partial(tar.extractfile, member))
+    entry = _Member(member.name, "file", member.size, executable, partial(tar.extractfile, member))
     if member.isdir():
         return structs.replace(entry, kind="folder")
     if member.issym() or member.islnk():
@@ -200,7 +200,7 @@ def _tar_entry(tar: tarfile.TarFile, member: tarfile.TarInfo) -> _Entry:
     return entry if member.isfile() else structs.replace(entry, kind="device or pipe")
 
 
-def _with_usual_names(entries: list[_Entry]) -> list[_Entry]:
+def _with_usual_names(entries: list[_Member]) -> list[_Member]:
     """Spell names as their author types them: Windows stores `\\`, and macOS splits accents off."""
     return [
         structs.replace(
@@ -212,7 +212,7 @@ def _with_usual_names(entries: list[_Entry]) -> list[_Entry]:
     ]
 
 
-def _write_entries(entries: list[_Entry], folder: Path) -> None:
+def _write_entries(entries: list[_Member], folder: Path) -> None:
     entries = [entry for entry in entries if entry.name.strip("./")]
     _check_size(len(entries), sum(entry.size for entry in entries))
     paths = [_safe_path(entry.name) for entry in entries]
@@ -252,7 +252,7 @@ def _safe_path(name: str) -> PurePosixPath:
     return PurePosixPath(name)
 
 
-def _write_entry(entry: _Entry, path: Path) -> None:
+def _write_entry(entry: _Member, path: Path) -> None:
     if entry.kind == "folder":
         path.mkdir(parents=True, exist_ok=True)
         return

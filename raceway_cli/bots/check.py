@@ -8,13 +8,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from raceway_cli.analysis.evaluators import Evaluators, usual_opponent
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.record import Record
 from raceway_cli.engine.registry import our_games
 from raceway_cli.engine.setup import Setup
 from raceway_cli.players import wire
-from raceway_cli.players.builtin import make_builtin, usual_opponent
+from raceway_cli.players.builtin import make_builtin
 from raceway_cli.players.external import ExternalBot
 from raceway_cli.players.player import BotFault, CannotStart, Player
 from raceway_cli.players.referee import play_game
@@ -96,22 +97,22 @@ def check_bot(
     report = CheckReport()
     times: list[float] = []
     for label, setup, players in setups:
-        trial = _Trial(program, label, setup, players, limits, report, times)
+        checker = _Checker(program, label, setup, players, limits, report, times)
         try:
-            trial.run(whole_protocol=not report.checks)
+            checker.run(whole_protocol=not report.checks)
         except _Failed:
             report.passed = False
-            if not trial.greeted:
+            if not checker.greeted:
                 break
         finally:
-            trial.bot.stop()
+            checker.bot.stop()
     if times:
         report.answers = len(times)
         report.median_ms, report.slowest_ms = round(median(times), 3), round(max(times), 3)
     return report
 
 
-class _Trial:
+class _Checker:
     """The checks under one set-up, each of which adds a line to the report."""
 
     def __init__(
@@ -178,7 +179,8 @@ class _Trial:
         self.report.checks.append(Check(name))
 
     def _table(self, builtin: str) -> list[Player]:
-        return [make_builtin(builtin, self.setup, self.players, None) for _ in range(self.players)]
+        evaluators = Evaluators(self.setup, self.players)
+        return [make_builtin(builtin, evaluators) for _ in range(self.players)]
 
     def _play(self, seed: str) -> Record:
         players = self._table(usual_opponent(self.setup))

@@ -2,24 +2,52 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from raceway_cli.bots.bot import Bot
-from raceway_cli.bots.home import USUAL_HOME, Home
+from raceway_cli.bots.home import Home
+from raceway_cli.engine.dice import bot_seed
 from raceway_cli.engine.record import Record
 from raceway_cli.players import replies, wire
 from raceway_cli.players.clock import Clock
-from raceway_cli.players.external import ExternalBot
+from raceway_cli.players.external import ExternalBot, hello
 from raceway_cli.players.player import BotFault
-from raceway_cli.players.transcript import SeatInGame, transcript
 from raceway_cli.system.shell import join_command
+
+
+class SeatInGame(NamedTuple):
+    """A bot's part in a recorded game."""
+
+    record: Record
+    seat: int
+
+
+def transcript(
+    games: Sequence[SeatInGame], limits: wire.Limits
+) -> Iterator[tuple[wire.Message, int | None]]:
+    """Each message, with the recorded move for a `turn`. Use one before asking for the next."""
+    first = games[0].record
+    yield hello(first.setup, len(first.bots), limits.without_clock()), None
+    ids = count(2)
+    for record, seat in games:
+        yield wire.Start(seat, bot_seed(record.seed, seat)), None
+        position = record.opening()
+        for _, _, move in record.follow(position):
+            if position.choices and position.seat == seat:
+                kind, state, legal = position.kind, position.state, position.legal
+                yield wire.Turn(next(ids), seat, kind, None, state, legal), move
+        if not position.is_out(seat):
+            outcome = record.outcome
+            yield wire.End(outcome.ranks, outcome.ending, outcome.rounds, position.state), None
 
 
 def debug_flags(sandboxed: bool, limits: wire.Limits, home: Home) -> list[str]:
     """The flags that give a bot the surroundings that it had in a game."""
     flags = ["--sandbox"] if sandboxed else []
     flags += [f"--memory-mb={limits.memory_mb}"] if limits.memory_mb else []
-    return flags + ([] if home.path == USUAL_HOME else [f"--home={home.path.resolve()}"])
+    return flags + home.flags
 
 
 def debug_command(bot: Bot, record: Path, seat: int, game: str | None, flags: Sequence[str]) -> str:
@@ -28,7 +56,8 @@ def debug_command(bot: Bot, record: Path, seat: int, game: str | None, flags: Se
     source = bot.source
     if bot.kind in ("folder", "file") and Path(source).is_relative_to(Path.cwd()):
         source = os.path.join(".", os.path.relpath(source))
-    words = ["raceway", "bot", "debug", source, str(record.resolve() if elsewhere else record)]
+    words: list[str | Path] = ["raceway", "bot", "debug", source]
+    words.append(record.resolve() if elsewhere else record)
     words += [] if game is None else ["--game", game]
     words += ["--seat", str(seat), *flags]
     words += [f"--arg={arg}" for arg in bot.args]

@@ -3,20 +3,13 @@
 import os
 from pathlib import Path
 
-from raceway_cli.system.files import unreadable
-
 USUAL_HOME = Path(".raceway")
 
 
 class Home:
-    """The home's folders. `named_weights` are those that the user has asked to be judged by."""
+    """The home's folders."""
 
-    def __init__(
-        self, path: str | Path | None = None, named_weights: str | Path | None = None
-    ) -> None:
-        self.named_weights = None if named_weights is None else Path(named_weights)
-        if self.named_weights and not os.path.exists(self.named_weights):
-            raise unreadable(self.named_weights, FileNotFoundError())
+    def __init__(self, path: str | Path | None = None) -> None:
         self.path = Path(path or os.environ.get("RACEWAY_HOME") or USUAL_HOME)
         self.bots = self.path / "bots"
         self.builds = self.path / "builds"
@@ -26,3 +19,8 @@ class Home:
         self.replays = self.path / "replays"
         self.results = self.path / "results"
         self.weights = self.path / "weights"
+
+    @property
+    def flags(self) -> list[str]:
+        """What another command needs in order to use this home."""
+        return [] if self.path == USUAL_HOME else [f"--home={self.path.resolve()}"]

@@ -1,24 +1,35 @@
 """Getting bots ready for a single game."""
 
+import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from raceway_cli.analysis.learning.weights import playing_weights
+import yaml
+
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.learning.weights import weights_in
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.finding import refuse_human
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import distinct
 from raceway_cli.bots.prepare import prepare
+from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.overrides import overrides_of
+from raceway_cli.engine.registry import builtin
 from raceway_cli.engine.setup import Setup
-from raceway_cli.errors import BrokenBot
-from raceway_cli.players.builtin import MASTER, make_builtin
+from raceway_cli.errors import BadInput, BrokenBot
+from raceway_cli.players.builtin import MASTER, Untrained, make_builtin
 from raceway_cli.players.external import ExternalBot
 from raceway_cli.players.player import CannotStart, Player
 from raceway_cli.players.process import Tap
 from raceway_cli.players.wire import Limits
+from raceway_cli.system.files import write_whole
 from raceway_cli.system.sandbox import Program, Sandbox, require_sandbox
+from raceway_cli.system.shell import join_command
 from raceway_cli.system.workers import import_path
+from raceway_cli.text import match
 
 
 def names_by_seat(bots: Mapping[int, Bot]) -> dict[int, str]:
@@ -46,8 +57,33 @@ def seat_bot(
 
 def builtin_in(home: Home, name: str, setup: Setup, players: int) -> Player:
     """A built-in bot, with the home's solutions and trained weights."""
-    weights = playing_weights(setup, players, home.weights) if name == MASTER else None
-    return make_builtin(name, setup, players, home.cache, weights)
+    trained = weights_in(home.weights, setup, players) if name == MASTER else None
+    try:
+        return make_builtin(name, Evaluators(setup, players, home.cache, trained))
+    except Untrained as why:
+        command = _train_command(home, setup, players)
+        raise BadInput(f"{why} To make some, run:\n  {command}") from None
+
+
+def _train_command(home: Home, setup: Setup, players: int) -> str:
+    rule_set, overrides = overrides_of(setup)
+    words: list[str | Path] = ["raceway", "train", "--rules", rule_set]
+    for key, value in overrides.items():
+        words += ["--set", f"{key}={json.dumps(value, ensure_ascii=False)}"]
+    if setup.board and setup.board_file != load_rules(rule_set).board_file:
+        words += ["--board", _board_argument(home, setup)]
+    return join_command([*words, "--players", str(players), *home.flags])
+
+
+def _board_argument(home: Home, setup: Setup) -> str | Path:
+    """What names the board to `--board`. One that came from stored games is saved in the home."""
+    path = setup.board_path
+    if path is None:
+        path = home.weights / f"{setup.digest}-board.yaml"
+        write_whole(path, yaml.safe_dump(setup.as_files()["board"]).encode())
+    if path in builtin("boards").values():
+        return path.stem
+    return path.absolute() if match(str(path), builtin("boards")) else path
 
 
 def program_of(bot: Bot, limits: Limits, home: Home, sandboxed: bool) -> Program:
@@ -55,7 +91,8 @@ def program_of(bot: Bot, limits: Limits, home: Home, sandboxed: bool) -> Program
     if bot.kind == "builtin":
         refuse_human(bot)
         serve = ("bot", "serve", bot.source, "--home", str(home.path))
-        env = {"PYTHONPATH": os.pathsep.join(import_path())}
+        folders = [*import_path(), os.environ.get("PYTHONPATH")]  # where an added game may lie
+        env = {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
         return Program((sys.executable, "-P", "-m", "raceway_cli", *serve), os.getcwd(), env)
     if sandboxed:
         require_sandbox()

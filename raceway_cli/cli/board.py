@@ -3,22 +3,21 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument
 
 from raceway_cli.cli import options
-from raceway_cli.cli.output import note, wants_color
+from raceway_cli.cli.output import wants_color
+from raceway_cli.cli.parsing import Subcommands, option
 from raceway_cli.cli.saving import Target
 from raceway_cli.config.nodes import Node, Origin
-from raceway_cli.engine.lone_board import load_board
+from raceway_cli.engine.loading import load_board
 from raceway_cli.engine.registry import builtin
+from raceway_cli.reporter import note
 from raceway_cli.results.targets import PICTURE
 from raceway_cli.views.drawing.sheet import board_svg
 from raceway_cli.views.terminal.board import draw_board
 
-board = Typer(rich_markup_mode=None, epilog="Example: raceway board show oval")
 
-
-@board.command()
 def show(
     name: Annotated[
         str,
@@ -28,9 +27,9 @@ def show(
             autocompletion=lambda: list(builtin("boards")),
         ),
     ],
-    svg: Annotated[Path | None, Option("--svg", metavar="OUT", help="Write a picture.")] = None,
-    rules: options.Rules = None,
-    changes: options.Set = None,
+    svg: Annotated[Path | None, option("--svg OUT", "Write a picture.")] = None,
+    rules: options.RuleSet = None,
+    changes: options.Changes = None,
 ) -> None:
     """Draw a board, in the terminal or as a picture to print.
 
@@ -40,7 +39,7 @@ def show(
       raceway board show my-track.yaml --svg my-track.svg
     """
     if rules or changes:
-        setup = options.setup_from(rules, name, changes)
+        setup = options.RulesOptions(rules, name, changes).setup()
     else:
         setup = load_board(Node(name, Origin("board show")))
     if svg:
@@ -49,3 +48,6 @@ def show(
     else:
         width = shutil.get_terminal_size().columns
         print(draw_board(setup, width=width, color=wants_color(sys.stdout)))
+
+
+board = Subcommands("raceway board show oval", {"show": show})

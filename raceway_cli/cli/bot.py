@@ -1,35 +1,40 @@
+"""`raceway bot`, but for `bot debug`."""
+
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Typer
+from typer import Argument, Exit
 
-from raceway_cli.bots.home import Home
-from raceway_cli.bots.seating import builtin_in
+from raceway_cli.bots.check import check_bot, usual_setups
+from raceway_cli.bots.finding import find_bot
+from raceway_cli.bots.position_tests import read_tests, run_tests
+from raceway_cli.bots.seating import builtin_in, program_of, seat_bot
 from raceway_cli.bots.starters import LANGUAGES, write_starter
 from raceway_cli.bots.submissions import SubmissionStore
 from raceway_cli.cli import options
-from raceway_cli.cli.bot_check import check
 from raceway_cli.cli.bot_debug import debug
-from raceway_cli.cli.bot_test import test
-from raceway_cli.cli.output import print_json
+from raceway_cli.cli.output import print_json, print_result
+from raceway_cli.cli.parsing import Subcommands
+from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.registry import builtin
+from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
 from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.players.serve import serve_player
 from raceway_cli.system.shell import join_command
-from raceway_cli.text import printable, quoted, suggest
+from raceway_cli.text import quoted, suggest
+from raceway_cli.views.checks import check_text, positions_text
+from raceway_cli.views.tables import table_text
 
-bot = Typer(rich_markup_mode=None, epilog="Example: raceway bot new python mybot")
 
-
-@bot.command()
 def new(
     language: Annotated[
         str,
         Argument(metavar="LANGUAGE", help=", ".join(LANGUAGES), autocompletion=lambda: LANGUAGES),
     ],
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
-    home_dir: options.HomeDir = None,
+    home: options.HomeOption,
 ) -> None:
     """Write a starter bot.
 
@@ -45,45 +50,30 @@ def new(
     print(f"  raceway tournament --bot {where} --bot greedy --bot random")
 
 
-bot.command()(check)
-bot.command()(test)
-bot.command()(debug)
-
-
-@bot.command("list")
-def list_bots(as_json: options.Json = False, home_dir: options.HomeDir = None) -> None:
+def list_bots(home: options.HomeOption, as_json: options.Json = False) -> None:
     """List the submitted bots and the built-ins.
 
     \b
     Example:
       raceway bot list
     """
-    from tabulate import tabulate
-
-    submitted = SubmissionStore(Home(home_dir)).listing()
+    submitted = SubmissionStore(home).listing()
     if as_json:
         print_json({"submitted": submitted, "builtin": list(BUILTINS)})
         return
     rows = [
-        [
-            f"{v.name}@{v.version}",
-            "yes" * v.current,
-            v.submitted,
-            v.content,
-            printable(v.author or ""),
-        ]
+        [f"{v.name}@{v.version}", "yes" * v.current, v.submitted, v.content, v.author or ""]
         for v in submitted
     ]
     headers = ["Submitted", "Current", "When", "Content", "Author"]
-    print(tabulate(rows, headers, disable_numparse=True) if rows else "No bot is submitted yet.")
+    print(table_text(headers, rows) if rows else "No bot is submitted yet.")
     print()
-    print(tabulate(BUILTINS.items(), ["Built in", "Plays"]))
+    print(table_text(["Built in", "Plays"], list(BUILTINS.items())))
 
 
-@bot.command()
 def remove(
     name: Annotated[str, Argument(metavar="NAME", help="A submitted bot.")],
-    home_dir: options.HomeDir = None,
+    home: options.HomeOption,
 ) -> None:
     """Remove a submitted bot, with all its versions.
 
@@ -91,14 +81,13 @@ def remove(
     Example:
       raceway bot remove mybot
     """
-    SubmissionStore(Home(home_dir)).remove(name)
+    SubmissionStore(home).remove(name)
     print(f"Removed {name}.")
 
 
-@bot.command()
 def serve(
     name: Annotated[str, Argument(metavar="BUILTIN", help=", ".join(BUILTINS))],
-    home_dir: options.HomeDir = None,
+    home: options.HomeOption,
 ) -> None:
     """Run a built-in bot over the protocol.
 
@@ -108,4 +97,81 @@ def serve(
     """
     if name not in BUILTINS:
         raise BadInput(f"no built-in bot {quoted(name)}; {suggest(name, BUILTINS)}")
-    serve_player(partial(builtin_in, Home(home_dir), name))
+    serve_player(partial(builtin_in, home, name))
+
+
+def check(
+    *,
+    bot: options.BotArgument,
+    home: options.HomeOption,
+    rules: options.TableOptions,
+    as_json: options.Json = False,
+    limit_options: options.LimitOptions,
+    sandbox: options.Sandboxed = False,
+) -> None:
+    """Check that a bot speaks the protocol.
+
+    It is checked in both games, or under --rules alone. Exits with 1 if it fails.
+
+    \b
+    Example:
+      raceway bot check ./mybot --rules monza
+    """
+    setups, limits, found = setups_to_check(rules), limit_options.resolved(), find_bot(bot, home)
+    report = check_bot(program_of(found, limits, home, sandbox), setups, limits)
+    print_result(report, as_json, partial(check_text, found.name))
+    raise Exit(0 if report.passed else 1)
+
+
+def setups_to_check(rules: options.TableOptions) -> list[tuple[str, Setup, int]]:
+    """Those that a bot is checked in, with their labels and seats: both games, by default."""
+    if rules.are_given:
+        setup = rules.setup()
+        setups = [(rules.rule_set or setup.game, setup, rules.seats(setup))]
+    else:
+        setups = [(label, setup, rules.players or seats) for label, setup, seats in usual_setups()]
+    for _, setup, seats in setups:
+        setup.check_players(seats)
+    return setups
+
+
+def test(
+    *,
+    bot: options.BotArgument,
+    path: Annotated[Path, Argument(metavar="FILE", help="JSON lines with `turn` and `best`.")],
+    home: options.HomeOption,
+    rules: options.RulesOptions,
+    as_json: options.Json = False,
+    limit_options: options.LimitOptions,
+    sandbox: options.Sandboxed = False,
+) -> None:
+    """Put positions to a bot, and see whether it finds the best moves.
+
+    Exits with 1 if it faults, or if a move is not among its line's `best`.
+
+    \b
+    Example:
+      raceway games cup.db --decisions --values --save positions.jsonl
+      raceway bot test ./mybot positions.jsonl
+    """
+    found, limits, setups = find_bot(bot, home), limit_options.resolved(), [rules.setup()]
+    if not rules.are_given:
+        setups += map(load_rules, builtin("rules"))
+    make_player = partial(seat_bot, found, limits=limits, home=home, sandboxed=sandbox)
+    report = run_tests(read_tests(path, setups), found.name, make_player)
+    print_result(report, as_json, partial(positions_text, found.name, path))
+    raise Exit(1 if report.failures else 0)
+
+
+bot = Subcommands(
+    "raceway bot new python mybot",
+    {
+        "new": new,
+        "check": check,
+        "test": test,
+        "debug": debug,
+        "list": list_bots,
+        "remove": remove,
+        "serve": serve,
+    },
+)

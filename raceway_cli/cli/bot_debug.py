@@ -1,16 +1,14 @@
-from heapq import nlargest
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import structs
-from typer import Option
 
-from raceway_cli.bots.debug import bot_input, feed
+from raceway_cli.bots.debug import SeatInGame, bot_input, feed
 from raceway_cli.bots.finding import find_bot
-from raceway_cli.bots.home import Home
 from raceway_cli.bots.seating import program_of
 from raceway_cli.cli import options
-from raceway_cli.cli.output import note
+from raceway_cli.cli.options import OUTPUT
+from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.records import read_record
 from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import tap
@@ -18,40 +16,33 @@ from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput, RacewayError
 from raceway_cli.players.external import ExternalBot, running
 from raceway_cli.players.player import BotFault, advice_for
-from raceway_cli.players.transcript import SeatInGame
 from raceway_cli.players.wire import Limits
-from raceway_cli.results.reader import Results, open_results
-from raceway_cli.results.rows import Row
+from raceway_cli.reporter import note
+from raceway_cli.reports.faults import earlier_games
+from raceway_cli.results.reader import open_results
 from raceway_cli.results.targets import BOT_INPUT
 from raceway_cli.text import counted, printable, quoted
 
 
 def debug(
+    *,
     bot: options.BotArgument,
     path: options.RecordFile,
     game: options.GameId = None,
-    seat: Annotated[
-        int | None, Option("--seat", metavar="N", min=0, help="Default: the one with BOT's name.")
-    ] = None,
-    earlier: Annotated[
-        int,
-        Option("--earlier", metavar="N", min=0, max=100_000, help="First feed N games before it."),
-    ] = 0,
-    input_file: Annotated[
-        Path | None, Option("--input", metavar="OUT", help="Only write the input to this file.")
-    ] = None,
-    wire: Annotated[bool, Option("--wire", help="Show the messages too.")] = False,
-    args: Annotated[list[str] | None, Option("--arg", help="One more argument for BOT.")] = None,
-    env: Annotated[list[str] | None, Option("--env", metavar="KEY=VALUE", help="For BOT.")] = None,
+    seat: Annotated[int | None, number("--seat N", "Default: the one with BOT's name.", 0)] = None,
+    earlier: Annotated[int, number("--earlier N", "First feed N games before it.", 0, 100_000)] = 0,
+    args: Annotated[list[str] | None, option("--arg WORD", "One more argument for BOT.")] = None,
+    env: Annotated[list[str] | None, option("--env KEY=VALUE", "For BOT.")] = None,
     requirements: Annotated[
-        Path | None,
-        Option("--requirements", metavar="FILE", help="Those that the tournament gave to BOT."),
+        Path | None, option("--requirements FILE", "Those that the tournament gave to BOT.")
     ] = None,
-    move_ms: options.MoveMs = None,
-    bank_ms: options.BankMs = None,
-    memory_mb: options.MemoryMb = None,
-    sandbox: options.Sandbox = False,
-    home_dir: options.HomeDir = None,
+    home: options.HomeOption,
+    input_file: Annotated[
+        Path | None, option("--input OUT", "Only write the input to this file.", OUTPUT)
+    ] = None,
+    wire: Annotated[bool, option("--wire", "Show the messages too.", OUTPUT)] = False,
+    limit_options: options.LimitOptions,
+    sandbox: options.Sandboxed = False,
 ) -> None:
     """Feed a bot the input of a recorded game.
 
@@ -63,8 +54,7 @@ def debug(
       raceway bot debug ./mybot cup.db --game 17:greedy,mybot --earlier 20
       raceway bot debug ./mybot game.json --input in.jsonl
     """
-    home, record = Home(home_dir), read_record(path, game)
-    found = find_bot(bot, home)
+    record, found = read_record(path, game), find_bot(bot, home)
     found = structs.replace(found, args=(*found.args, *(args or ())), env=_variables(env or []))
     if requirements:
         found = structs.replace(found, shared_requirements=str(requirements.absolute()))
@@ -73,13 +63,13 @@ def debug(
     if game is not None:
         with open_results(path) as results:
             played_under = results.header.limits.live()
-            games[:0] = _earlier_games(results, game, record.bots[seat], earlier)
+            games[:0] = earlier_games(results, game, record.bots[seat], earlier)
     elif earlier:
         raise BadInput(f"--earlier is for a results file, and {path} holds one game")
     if len(games) <= earlier:
         note(f"One process can have played only {counted(len(games) - 1, 'game')} before this.")
-    clock = options.limits_from(None, move_ms, bank_ms, None, False, played_under)
-    limits = Limits(None, None, None, memory_mb)
+    clock = limit_options.resolved(played_under)
+    limits = Limits(None, None, None, limit_options.memory_mb)
     if input_file:
         Target(input_file, BOT_INPUT, path).write(bot_input(games, limits))
         note(f"Wrote {input_file}. Give it to the bot as its standard input, under a debugger.")
@@ -96,40 +86,6 @@ def debug(
         advice = advice_for(fault.stderr or fault.detail)  # a crash's detail quotes its last line
         raise RacewayError(f"{told}\n{advice}" if advice else told) from None
     print(f"{found.name} answered every message.")
-
-
-def _earlier_games(results: Results, game: str, bot: str, most: int) -> list[SeatInGame]:
-    """The games that a process of the bot plays just before this one, back to its last fault.
-
-    A process keeps to one seating, and takes its deals table by table.
-    """
-    if not most:
-        return []
-    deal, _, bots = game.partition(":")
-    names = ",".join(sorted(bots.split(",")))
-
-    def place(row: Row) -> tuple[str, int]:
-        return row.names, row.deal
-
-    rows = (
-        row
-        for row in map(Row._make, results.scan())
-        if bot in row.names.split(",") and place(row) < (names, int(deal))
-        if _seating(row.bots) == _seating(bots)
-    )
-    games: list[SeatInGame] = []
-    for row in nlargest(most, rows, key=place):
-        record = row.record(results.setup, results.seeds)
-        seat = record.bots.index(bot)
-        if any(fault.seat == seat for fault in record.faults):
-            break
-        games.append(SeatInGame(record, seat))
-    return games[::-1]
-
-
-def _seating(bots: str) -> list[int]:
-    seated = bots.split(",")
-    return [sorted(seated).index(bot) for bot in seated]
 
 
 def _variables(settings: list[str]) -> dict[str, str]:

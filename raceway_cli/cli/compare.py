@@ -1,66 +1,51 @@
+from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Exit
 
 from raceway_cli.bots.finding import find_bot
-from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
-from raceway_cli.cli.output import print_json
+from raceway_cli.cli.output import print_result
+from raceway_cli.cli.parsing import number, option
+from raceway_cli.experiments.compare import compare as run_comparison
 from raceway_cli.ratings.sequential import Hypotheses
-from raceway_cli.tournament.comparing.compare import compare as run_comparison
-from raceway_cli.tournament.planning.file import MAX_DEALS
-from raceway_cli.tournament.planning.plan import Plan
-from raceway_cli.tournament.runner import RunOptions
-from raceway_cli.views.comparison import comparison_text
-from raceway_cli.views.progress import StderrProgress
+from raceway_cli.running.plan import MAX_DEALS, Plan
+from raceway_cli.running.runner import RunOptions
+from raceway_cli.views.verdicts import comparison_text
 
 _EXIT_CODES = {"stronger": 0, "not-stronger": 3, "undecided": 4}
+_of_the_test = partial(number, heading=options.RATING, kind=float)
 
 
 def compare(
+    *,
     candidate: Annotated[str, Argument(metavar="CANDIDATE", help="The bot to judge.")],
     baseline: Annotated[str, Argument(metavar="BASELINE", help="It fills the other seats.")],
-    players: options.Players = None,
-    elo0: Annotated[float, Option("--elo0", metavar="ELO", help="A lead that is no gain.")] = 0,
-    elo1: Annotated[float, Option("--elo1", metavar="ELO", help="A lead that is a gain.")] = 10,
-    alpha: Annotated[
-        float, Option("--alpha", metavar="P", help="The risk of a false 'stronger'.")
-    ] = 0.05,
-    beta: Annotated[
-        float, Option("--beta", metavar="P", help="The risk of a false 'not stronger'.")
-    ] = 0.05,
     against: Annotated[
-        list[str] | None,
-        Option("--against", metavar="BOT", help="Both play this bot instead. Repeatable."),
+        list[str] | None, option("--against BOT", "Both play this bot instead. Repeatable.")
     ] = None,
-    max_faults: Annotated[
-        int,
-        Option("--max-faults", metavar="N", min=0, help="Forfeits to allow each bot, as losses."),
-    ] = 0,
     max_deals: Annotated[
-        int, Option("--max-deals", metavar="N", min=0, max=MAX_DEALS, help="Give up after these.")
+        int, number("--max-deals N", "Give up after these.", 0, MAX_DEALS)
     ] = 100_000,
-    raw: Annotated[bool, Option("--raw", help="Leave the luck of the dice in.")] = False,
+    max_faults: Annotated[
+        int, number("--max-faults N", "Forfeits to allow each bot, as losses.", 0)
+    ] = 0,
+    seed: options.Seed = None,
     out: options.Out = None,
     redo: options.ReplayBot = None,
-    as_json: options.Json = False,
-    rules: options.Rules = None,
-    board: options.Board = None,
-    changes: options.Set = None,
-    seed: options.Seed = None,
-    start_ms: options.StartMs = None,
-    move_ms: options.MoveMs = None,
-    bank_ms: options.BankMs = None,
-    no_time_limit: options.NoTimeLimit = False,
-    memory_mb: options.MemoryMb = None,
-    sandbox: options.Sandbox = False,
-    workers: options.Workers = None,
-    pin: Annotated[
-        bool, Option("--pin", help="Keep each worker and its bots on one core. Not on macOS.")
-    ] = False,
-    cluster: options.Cluster = None,
+    home: options.HomeOption,
+    rules: options.TableOptions,
+    elo0: Annotated[float, _of_the_test("--elo0 ELO", "A lead that is no gain.")] = 0,
+    elo1: Annotated[float, _of_the_test("--elo1 ELO", "A lead that is a gain.")] = 10,
+    alpha: Annotated[float, _of_the_test("--alpha P", "The risk of a false 'stronger'.")] = 0.05,
+    beta: Annotated[float, _of_the_test("--beta P", "The risk of a false 'not stronger'.")] = 0.05,
+    raw: options.Raw = False,
     weights: options.Weights = None,
-    home_dir: options.HomeDir = None,
+    as_json: options.Json = False,
+    limit_options: options.LimitOptions,
+    sandbox: options.Sandboxed = False,
+    where: options.WorkerOptions,
 ) -> None:
     """Play until it is clear whether CANDIDATE is stronger than BASELINE.
 
@@ -73,30 +58,23 @@ def compare(
       raceway compare expert greedy --rules rolling-raceway --players 4
       raceway compare ./mybot mybot@1 --against greedy --against expert
     """
-    hypotheses = Hypotheses(elo0, elo1, alpha, beta)
-    setup, home = options.setup_from(rules, board, changes), Home(home_dir, weights)
+    hypotheses, setup = Hypotheses(elo0, elo1, alpha, beta), rules.setup()
     plan = Plan(
         setup,
         [find_bot(candidate, home), find_bot(baseline, home)],
-        players=players or setup.usual_players,
+        players=rules.seats(setup),
         deals=max_deals,
         seed=seed,
-        limits=options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit),
+        limits=limit_options.resolved(),
         sandbox=sandbox,
     )
-    run_options = RunOptions(home, out, workers, cluster, redo or (), pin=pin)
-    with StderrProgress() as progress:
-        result = run_comparison(
-            plan,
-            run_options,
-            hypotheses,
-            progress,
-            against=[find_bot(bot, home) for bot in against or ()],
-            adjust_luck=not raw,
-            max_faults=max_faults,
-        )
-    if as_json:
-        print_json(result)
-    else:
-        print(comparison_text(result))
+    result = run_comparison(
+        plan,
+        RunOptions(home, out, redo=redo or (), weights=weights, **asdict(where)),
+        hypotheses,
+        against=[find_bot(bot, home) for bot in against or ()],
+        adjust_luck=not raw,
+        max_faults=max_faults,
+    )
+    print_result(result, as_json, comparison_text)
     raise Exit(_EXIT_CODES[result.verdict])

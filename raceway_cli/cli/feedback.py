@@ -1,32 +1,24 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
-from raceway_cli.bots.home import Home
-from raceway_cli.cli import leaderboard, options
-from raceway_cli.cli.output import note
-from raceway_cli.cli.site import ResultsOrSeason, require_results
-from raceway_cli.ratings.anchor import Anchor
+from raceway_cli.cli import options
+from raceway_cli.cli.leaderboard import MergingOptions
+from raceway_cli.cli.parsing import number, option
+from raceway_cli.cli.records import require_results
+from raceway_cli.reporter import note
 from raceway_cli.results.targets import FEEDBACK, check_target
 from raceway_cli.system.output_folder import fill
 from raceway_cli.text import counted, printable
 
 
 def feedback(
-    results: ResultsOrSeason,
-    out: Annotated[Path, Option("--out", metavar="DIR", help="A folder that is not published.")],
+    *,
+    results: options.ResultsOrSeason,
+    out: Annotated[Path, option("--out DIR", "A folder that is not published.")],
     faults: Annotated[
-        int,
-        Option("--faults", metavar="N", min=1, help="Different faults of each kind in each race."),
+        int, number("--faults N", "Different faults of each kind in each race.", 1)
     ] = 10,
-    exclude: leaderboard.Exclude = None,
-    combine: leaderboard.Combine = False,
-    reveal: leaderboard.Reveal = False,
-    anchor: leaderboard.AnchorOption = None,
-    adjust_luck: leaderboard.AdjustLuck = False,
-    workers: options.Workers = None,
-    home_dir: options.HomeDir = None,
+    merging: MergingOptions,
 ) -> None:
     """Write one private page for each entrant, and list each file with its entrant's name.
 
@@ -41,13 +33,8 @@ def feedback(
 
     require_results(results)
     check_target(out, FEEDBACK)
-    home, fixed = Home(home_dir), None if anchor is None else Anchor.parse(anchor)
-    standings = leaderboard.rate_files(
-        results, home, workers, adjust_luck, fixed, exclude or (), combine, reveal
-    )
-    for warning in standings.warnings:
-        note(warning)
-    fill("feedback", out, feedback_pages(standings, faults), home.drafts, private=True)
+    standings, drafts = merging.standings(results), merging.rating.home.drafts
+    fill("feedback", out, feedback_pages(standings, faults), drafts, private=True)
     files = feedback_files(standings)
     for bot, file in files.items():
         print(f"{printable(str(out / file))}\t{printable(bot)}")

@@ -1,11 +1,10 @@
 from typing import Annotated
 
-from typer import Option
-
-from raceway_cli.analysis.learning.weights import judging_weights
-from raceway_cli.bots.home import Home
+from raceway_cli.analysis.decisions import decision_lines
+from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
+from raceway_cli.cli.parsing import option
 from raceway_cli.cli.records import is_contest
 from raceway_cli.cli.saving import Target
 from raceway_cli.results.reader import open_results
@@ -13,20 +12,19 @@ from raceway_cli.results.targets import GAMES, as_private
 
 
 def games(
+    *,
     path: options.ResultsFile,
-    bot: Annotated[
-        str | None, Option("--bot", metavar="NAME", help="Only this bot's games.")
-    ] = None,
-    faults: Annotated[bool, Option("--faults", help="Only games with a fault.")] = False,
+    bot: Annotated[str | None, option("--bot NAME", "Only this bot's games.")] = None,
+    faults: Annotated[bool, option("--faults", "Only games with a fault.")] = False,
     decisions: Annotated[
-        bool, Option("--decisions", help="A line for each decision: the turn, move and result.")
+        bool, option("--decisions", "A line for each decision: the turn, move and result.")
     ] = False,
     values: Annotated[
-        bool, Option("--values", help="Decisions with the value of each legal move.")
+        bool, option("--values", "Decisions with the value of each legal move.")
     ] = False,
-    save: options.Save = None,
+    home: options.HomeOption,
     weights: options.Weights = None,
-    home_dir: options.HomeDir = None,
+    save: options.Save = None,
 ) -> None:
     """Print one JSON line for each game of every complete deal, by deal and then by bots.
 
@@ -35,7 +33,6 @@ def games(
       raceway games cup.db --bot mybot --faults
       raceway games cup.db --decisions --values --save positions.jsonl
     """
-    home = Home(home_dir, weights)
     # A fault's detail quotes the bot.
     kind = as_private(GAMES, "entries' words") if save and is_contest(path) else GAMES
     with Target(save, kind, path).printing(), open_results(path) as results:
@@ -46,12 +43,8 @@ def games(
                 print_json(row.line(setup, seeds))
             return
 
-        from raceway_cli.analysis.choosing import best_evaluator
-        from raceway_cli.analysis.decisions import decision_lines
-
-        cache, players = home.cache, results.header.players
-        judging = judging_weights(setup, players, weights)
-        evaluator = best_evaluator(setup, players, cache, judging) if values else None
+        evaluators = Evaluators.judging(setup, results.header.players, home.cache, weights)
+        evaluator = evaluators.best() if values else None
         for row in rows:
             for line in decision_lines(row.record(setup, seeds), row.id, evaluator, bot):
                 print_json(line)

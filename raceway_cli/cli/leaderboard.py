@@ -1,47 +1,113 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument
 
-from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
-from raceway_cli.cli.output import note
+from raceway_cli.cli.options import OUTPUT, RATING
+from raceway_cli.cli.parsing import OptionGroup, option
 from raceway_cli.cli.saving import Target
 from raceway_cli.ratings.anchor import Anchor
-from raceway_cli.results.combining import read_ranking
+from raceway_cli.reporter import note, warn
+from raceway_cli.reports.combining import read_ranking
+from raceway_cli.reports.standings import Standings
 from raceway_cli.results.deals import GUESSABLE_COMMITMENT
-from raceway_cli.results.standings import Standings
 from raceway_cli.results.targets import LEADERBOARD, as_private
+from raceway_cli.running.measuring import with_luck
 from raceway_cli.system.files import STDIN
 from raceway_cli.system.shell import expand_wildcards
-from raceway_cli.tournament.luck import with_luck
-from raceway_cli.views.leaderboard import Format, render
-from raceway_cli.views.leaderboard_figures import SEAT_NOTES, secret_note, vague_note
-from raceway_cli.views.progress import StderrProgress
+from raceway_cli.views.leaderboard import render
+from raceway_cli.views.leaderboard_figures import alert_to_cautions, vague_note
+from raceway_cli.views.tables import Format
 
-FormatOption = Annotated[
-    Format, Option("--format", case_sensitive=False, help="Of the leaderboard.")
-]
-AdjustLuck = Annotated[bool, Option("--adjust-luck", help="Take the luck of the dice out.")]
-AnchorOption = Annotated[
-    str | None,
-    Option("--anchor", metavar="BOT[=ELO]", help="Fix this bot's rating, at 0 by default."),
-]
-HeadToHead = Annotated[bool, Option("--head-to-head", help="Add each pair's results.")]
-Times = Annotated[bool, Option("--times", help="Add each bot's answer times and CPU use.")]
-ShowSeed = Annotated[bool, Option("--show-seed", help="Put the secret seed in the HTML page.")]
-Combine = Annotated[
-    bool, Option("--combine", help="Rate each file as a race of its own, and take the mean.")
-]
-Reveal = Annotated[bool, Option("--reveal", help="Count a season's secret races too.")]
-Exclude = Annotated[
-    list[str] | None, Option("--exclude", metavar="NAME", help="Leave this bot's games out.")
-]
+
+@dataclass(frozen=True)
+class RatingOptions(OptionGroup):
+    """How one tournament's games are rated."""
+
+    home: options.HomeOption
+    adjust_luck: Annotated[
+        bool, option("--adjust-luck", "Take the luck of the dice out.", RATING)
+    ] = False
+    anchor: Annotated[
+        Anchor | None,
+        option(
+            "--anchor BOT[=ELO]",
+            "Fix this bot's rating, at 0 by default.",
+            RATING,
+            parser=Anchor.parse,
+        ),
+    ] = None
+    reveal: Annotated[bool, option("--reveal", "Count a season's secret races too.", RATING)] = (
+        False
+    )
+    workers: options.Workers = None
+
+    def standings(
+        self, paths: Sequence[Path], weights: Path | None = None, **more: Any
+    ) -> Standings:
+        measure = partial(with_luck, home=self.home, weights=weights, workers=self.workers)
+        luck = measure if self.adjust_luck else None
+        return read_ranking(paths, reveal=self.reveal, with_luck=luck, anchor=self.anchor, **more)
+
+
+@dataclass(frozen=True)
+class MergingOptions(OptionGroup):
+    """How the games of any files are rated."""
+
+    rating: RatingOptions
+    exclude: Annotated[
+        list[str] | None, option("--exclude NAME", "Leave this bot's games out.", RATING)
+    ] = None
+    combine: Annotated[
+        bool, option("--combine", "Rate each file as a race of its own, and take the mean.", RATING)
+    ] = False
+
+    def standings(self, paths: Sequence[Path], weights: Path | None = None) -> Standings:
+        return self.rating.standings(
+            paths, weights, exclude=self.exclude or (), combine=self.combine
+        )
+
+
+@dataclass(frozen=True)
+class OutputOptions(OptionGroup):
+    """How a leaderboard is printed."""
+
+    format: Annotated[
+        Format, option("--format", "Of the leaderboard.", OUTPUT, case_sensitive=False)
+    ] = "table"
+    save: options.Save = None
+    head_to_head: Annotated[bool, option("--head-to-head", "Add each pair's results.", OUTPUT)] = (
+        False
+    )
+    times: Annotated[
+        bool, option("--times", "Add each bot's answer times and CPU use.", OUTPUT)
+    ] = False
+    show_seed: Annotated[
+        bool, option("--show-seed", "Put the secret seed in the HTML page.", OUTPUT)
+    ] = False
+
+    def target(self, *inputs: Path | None) -> Target:
+        kind = as_private(LEADERBOARD, "the seed") if self.show_seed else LEADERBOARD
+        return Target(self.save, kind, *inputs)
+
+    def print(self, standings: Standings, target: Target) -> None:
+        """Print the leaderboard. What its format has no room for goes to standard error."""
+        if self.format in ("csv", "json"):
+            if standings.leaderboard.vague_bots:
+                note(vague_note(standings.leaderboard))
+            alert_to_cautions(standings)
+        if self.format in ("json", "html") and not self.show_seed:
+            warn_of_guessable_seed(standings)
+        with target.printing():
+            print(render(standings, self.format, self.head_to_head, self.times, self.show_seed))
 
 
 def leaderboard(
+    *,
     results: Annotated[
         list[Path],
         Argument(
@@ -49,19 +115,9 @@ def leaderboard(
             help="Results files, a season's folder, or JSON lines; - is stdin.",
         ),
     ],
-    format: FormatOption = "table",
-    save: options.Save = None,
-    exclude: Exclude = None,
-    combine: Combine = False,
-    reveal: Reveal = False,
-    anchor: AnchorOption = None,
-    adjust_luck: AdjustLuck = False,
-    head_to_head: HeadToHead = False,
-    times: Times = False,
-    show_seed: ShowSeed = False,
-    workers: options.Workers = None,
+    output: OutputOptions,
+    merging: MergingOptions,
     weights: options.Weights = None,
-    home_dir: options.HomeDir = None,
 ) -> None:
     """Rate the complete deals in all the files together. A tournament may still be running.
 
@@ -73,60 +129,11 @@ def leaderboard(
       raceway leaderboard cup.db --format html --save cup.html
     """
     paths = [STDIN if str(path) == "-" else path for path in expand_wildcards(results)]
-    fixed = None if anchor is None else Anchor.parse(anchor)
-    target = leaderboard_target(save, show_seed, *paths)
-    standings = rate_files(
-        paths, Home(home_dir, weights), workers, adjust_luck, fixed, exclude or (), combine, reveal
-    )
-    with target.printing():
-        print_standings(standings, format, head_to_head, times, show_seed)
-
-
-def leaderboard_target(save: Path | None, show_seed: bool, *inputs: Path | None) -> Target:
-    return Target(save, as_private(LEADERBOARD, "the seed") if show_seed else LEADERBOARD, *inputs)
-
-
-def rate_files(
-    paths: Sequence[Path],
-    home: Home,
-    workers: int | None,
-    adjust_luck: bool,
-    anchor: Anchor | None,
-    exclude: Collection[str] = (),
-    combine: bool = False,
-    reveal: bool = False,
-) -> Standings:
-    """Read the standings, showing progress while luck is measured."""
-    with StderrProgress() as progress:
-        measure = partial(with_luck, home=home, workers=workers, progress=progress)
-        return read_ranking(
-            paths,
-            combine=combine,
-            reveal=reveal,
-            with_luck=measure if adjust_luck else None,
-            exclude=exclude,
-            anchor=anchor,
-        )
-
-
-def print_standings(
-    standings: Standings, format: Format, head_to_head: bool, times: bool, show_seed: bool
-) -> None:
-    """Print the leaderboard, and its warnings on standard error."""
-    for warning in standings.warnings:
-        note(warning)
-    if standings.leaderboard.vague_bots and format in ("csv", "json"):  # which hold no notes
-        note(vague_note(standings.leaderboard))
-    if standings.leaderboard.seats == "confounded" and format in ("csv", "json"):
-        note(SEAT_NOTES["confounded"])
-    if standings.secret_races and format in ("csv", "json"):
-        note(secret_note(standings))
-    if format in ("json", "html") and not show_seed:
-        warn_of_guessable_seed(standings)
-    print(render(standings, format, head_to_head, times, show_seed))
+    target = output.target(*paths)
+    output.print(merging.standings(paths, weights), target)
 
 
 def warn_of_guessable_seed(standings: Standings) -> None:
     """Warn before a commitment is published that would give its seed away."""
     if any(source.seed_is_guessable for source in standings.sources):
-        note(GUESSABLE_COMMITMENT)
+        warn(GUESSABLE_COMMITMENT)

@@ -2,67 +2,75 @@
 
 import os
 import sys
-from collections import Counter
 from collections.abc import Collection
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperGroup
 
+from raceway_cli.cli.output import StderrReporter
+from raceway_cli.cli.parsing import (
+    Command,
+    Subcommands,
+    refuse_repeats,
+    with_groups,
+    write_sections,
+)
 from raceway_cli.compiled import WHY_INTERPRETED
 from raceway_cli.errors import BadInput, RacewayError
+from raceway_cli.reporter import reporting
 from raceway_cli.system import console, signals
 from raceway_cli.text import printable
 from raceway_cli.version import __version__
 
-COMMANDS = {
-    "play": "Play one game, told turn by turn.",
-    "tournament": "Play a tournament, and print its leaderboard.",
-    "compare": "Play until it is clear whether a bot is stronger.",
-    "tune": "Search for the best values of a bot's arguments.",
-    "leaderboard": "Rate the games in results files or JSON lines.",
-    "site": "Write static pages of a tournament or season, to publish.",
-    "feedback": "Write a private page for each entrant.",
-    "marks": "Print every entrant's rank and roster id as CSV.",
-    "seed": "Print the commitment to a contest's seed, or the seed.",
-    "verify": "Check games against a seed that was revealed.",
-    "games": "Print a tournament's games as JSON lines.",
-    "sweep": "Compare variants of rules or a board.",
-    "stats": "Show how balanced a board is.",
-    "replay": "Tell a recorded game again, or make a page of it.",
-    "analyze": "Show the luck and the mistakes in recorded games.",
-    "solve": "Work out exact figures for rules and a board.",
-    "train": "Teach the bot `master` a set-up, by self-play.",
-    "submit": "Check a bot, and keep a copy under its name.",
-    "bot": "Start, check, debug, list, remove or serve a bot.",
-    "validate": "Check rules, board, bot and tournament files.",
-    "rules": "List or show the built-in rules and boards.",
-    "board": "Draw a board.",
+_SECTIONS = {
+    "Commands": {
+        "play": "Play one game, told turn by turn.",
+        "tournament": "Play a tournament, and print its leaderboard.",
+        "leaderboard": "Rate the games in results files or JSON lines.",
+        "replay": "Tell a recorded game again, or make a page of it.",
+        "validate": "Check rules, board, bot and tournament files.",
+    },
+    "For a bot's author": {
+        "bot": "Start, check, debug, list, remove or serve a bot.",
+        "submit": "Check a bot, and keep a copy under its name.",
+        "compare": "Play until it is clear whether a bot is stronger.",
+        "analyze": "Show the luck and the mistakes in recorded games.",
+        "tune": "Search for the best values of a bot's arguments.",
+        "games": "Print a tournament's games as JSON lines.",
+    },
+    "For a teacher or an organiser": {
+        "seed": "Print the commitment to a contest's seed, or the seed.",
+        "site": "Write static pages of a tournament or season, to publish.",
+        "feedback": "Write a private page for each entrant.",
+        "marks": "Print every entrant's rank and roster id as CSV.",
+        "verify": "Check games against a seed that was revealed.",
+    },
+    "For a board's designer": {
+        "rules": "List or show the built-in rules and boards.",
+        "board": "Draw a board.",
+        "stats": "Show how balanced a board is.",
+        "sweep": "Compare variants of rules or a board.",
+        "solve": "Work out exact figures for rules and a board.",
+        "train": "Teach the bot `master` a set-up, by self-play.",
+    },
 }
+COMMANDS = {name: summary for section in _SECTIONS.values() for name, summary in section.items()}
 
 
-class _OnceOnly(TyperCommand):
-    """Refuses a flag that takes one value and is given twice, where the last would win unseen."""
-
+class _TopCommand(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _refuse_repeats(self, ctx, args)
+        refuse_repeats(self, ctx, args)
         return super().parse_args(ctx, args)
 
-
-class _OnceOnlyGroup(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        _refuse_repeats(self, ctx, args)
-        return super().parse_args(ctx, args)
-
-
-def _refuse_repeats(command: Any, ctx: Any, args: list[str]) -> None:
-    _, _, given = command.make_parser(ctx).parse_args(list(args))
-    for option, times in Counter(given).items():
-        if times > 1 and not option.multiple and (not option.is_flag or option.secondary_opts):
-            flag = " or ".join([*option.opts, *option.secondary_opts])
-            if not ctx.resilient_parsing:  # as it is while the shell completes a word
-                raise BadInput(f"{flag} is given {times} times, but takes one value")
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        sections = {
+            heading: [(name.ljust(width), summary) for name, summary in section.items()]
+            for heading, section in _SECTIONS.items()
+        }
+        write_sections(formatter, sections)
 
 
 def _show_version(asked: bool) -> None:
@@ -96,7 +104,7 @@ def _top(
 def make_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     """The app, in which only the `loaded` commands are more than a line of help."""
     app = typer.Typer(
-        cls=_OnceOnlyGroup,
+        cls=_TopCommand,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         no_args_is_help=True,
@@ -105,12 +113,13 @@ def make_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     app.callback()(_top)
     for name, summary in COMMANDS.items():
         command = getattr(import_module(f"{__package__}.{name}"), name) if name in loaded else None
-        if isinstance(command, typer.Typer):
-            for subcommand in command.registered_commands:
-                subcommand.cls = _OnceOnly
-            app.add_typer(command, name=name, help=summary, no_args_is_help=True)
+        if isinstance(command, Subcommands):
+            group = typer.Typer(rich_markup_mode=None, epilog=f"Example: {command.example}")
+            for word, function in command.by_name.items():
+                group.command(word, cls=Command)(with_groups(function))
+            app.add_typer(group, name=name, help=summary, no_args_is_help=True)
         else:
-            app.command(name, cls=_OnceOnly, short_help=summary)(command or (lambda: None))
+            app.command(name, cls=Command)(with_groups(command or (lambda: None)))
     return app
 
 
@@ -123,13 +132,18 @@ def _check_arguments(arguments: list[str]) -> None:
 def main() -> None:
     signals.handle_as_command()
     console.set_up_streams()
+    run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
+    """Do what a command line asks, and raise SystemExit with its status."""
     try:
         try:
-            _check_arguments(sys.argv[1:])
-            completing = "_RACEWAY_COMPLETE" in os.environ
-            app = make_app(COMMANDS if completing else sys.argv[1:])
-            # On Windows typer would expand `*`, `~` and `$` in any argument, even a quoted one.
-            app(prog_name="raceway", windows_expand_args=False)
+            _check_arguments(arguments)
+            app = make_app(COMMANDS if "_RACEWAY_COMPLETE" in os.environ else arguments)
+            with reporting(StderrReporter()):
+                # On Windows typer would expand `*`, `~` and `$` in any argument, even a quoted one.
+                app(arguments, prog_name="raceway", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:

@@ -3,26 +3,29 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
+from raceway_cli.analysis.evaluators import Evaluators, usual_opponent
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.debug import debug_command, debug_flags
 from raceway_cli.bots.finding import find_bot, is_human, named
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.seating import names_by_seat, ready, seat_bot
 from raceway_cli.cli import options
-from raceway_cli.cli.output import note, print_json, wants_color
+from raceway_cli.cli.options import OUTPUT
+from raceway_cli.cli.output import print_json, wants_color
+from raceway_cli.cli.parsing import option
 from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import narrator, tap
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.record import Record
 from raceway_cli.engine.setup import Setup
-from raceway_cli.errors import BadInput
-from raceway_cli.players.builtin import make_builtin, usual_opponent
+from raceway_cli.players.builtin import BUILTINS, make_builtin
 from raceway_cli.players.external import running
 from raceway_cli.players.player import Player
 from raceway_cli.players.referee import play_game
+from raceway_cli.reporter import note, warn
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.results.targets import REPLAY
 from raceway_cli.system.console import outlasting_readers
@@ -31,34 +34,27 @@ from raceway_cli.views.story import Narrator
 
 
 def play(
+    *,
     bots: Annotated[
         list[str] | None,
         Argument(metavar="[BOT]...", help="By seat. Default: greedy random.", show_default=False),
     ] = None,
-    rules: options.Rules = None,
-    board: options.Board = None,
-    changes: options.Set = None,
     seed: options.Seed = None,
+    replay: Annotated[Path | None, option("--replay FILE", "Save the game.")] = None,
+    home: options.HomeOption,
+    rules: options.RulesOptions,
     as_json: options.Json = False,
-    replay: Annotated[
-        Path | None, Option("--replay", metavar="FILE", help="Save the game.")
-    ] = None,
     watch: options.Watch = False,
     delay: options.Delay = 0.4,
-    wire: Annotated[bool, Option("--wire", help="Show the messages to and from bots.")] = False,
-    stderr: Annotated[bool, Option("--stderr", help="Show what bots write to stderr.")] = False,
-    start_ms: options.StartMs = None,
-    move_ms: options.MoveMs = None,
-    bank_ms: options.BankMs = None,
-    no_time_limit: options.NoTimeLimit = False,
-    memory_mb: options.MemoryMb = None,
-    sandbox: options.Sandbox = False,
-    home_dir: options.HomeDir = None,
+    wire: Annotated[bool, option("--wire", "Show the messages to and from bots.", OUTPUT)] = False,
+    stderr: Annotated[bool, option("--stderr", "Show what bots write to stderr.", OUTPUT)] = False,
+    limit_options: options.LimitOptions,
+    sandbox: options.Sandboxed = False,
 ) -> None:
     """Play one game, told turn by turn.
 
-    BOT is random, greedy, expert, perfect or human; a submitted bot; a folder with a bot.yaml; a
-    script or program; or a command line in quotes. NAME=BOT gives it a name.
+    BOT is {builtins} or human; a submitted bot; a folder with a bot.yaml; a script or program; or
+    a command line in quotes. NAME=BOT gives it a name.
 
     \b
     Examples:
@@ -66,8 +62,7 @@ def play(
       raceway play ./mybot greedy --seed 42 --replay game.json
     """
     target = Target(replay, REPLAY)
-    setup, home = options.setup_from(rules, board, changes), Home(home_dir)
-    limits = options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit)
+    setup, limits = rules.setup(), limit_options.resolved()
     bots = bots or [usual_opponent(setup), *["random"] * (setup.usual_players - 1)]
     found = _find_all(bots, home)
     names = tuple(bot.name for bot in found)
@@ -75,7 +70,7 @@ def play(
     if sandbox:
         require_sandbox()
         if seed is not None:
-            note(GUESSABLE_SEED)
+            warn(GUESSABLE_SEED)
     seed = random_seed() if seed is None else seed
 
     with outlasting_readers() if replay else nullcontext():
@@ -100,6 +95,9 @@ def play(
         _keep(record, found, target, home, debug_flags(sandbox, limits, home))
 
 
+play.__doc__ = str(play.__doc__).format(builtins=", ".join(BUILTINS))
+
+
 def _find_all(texts: list[str], home: Home) -> list[Bot]:
     """The bots by seat, under names that differ."""
     bots = {seat: find_bot(text, home) for seat, text in enumerate(texts)}
@@ -107,8 +105,8 @@ def _find_all(texts: list[str], home: Home) -> list[Bot]:
     sources = {names[seat]: (bot.source, bot.args) for seat, bot in bots.items()}
     for seat, bot in bots.items():
         if sources[bot.name] != (bot.source, bot.args):
-            note(
-                f"Warning: another bot is called {bot.name} too, so {texts[seat]} plays as "
+            warn(
+                f"another bot is called {bot.name} too, so {texts[seat]} plays as "
                 f"{names[seat]}. To rate it across games, give it a name of its own: NAME=BOT."
             )
     return [named(bot, names[seat]) for seat, bot in bots.items()]
@@ -120,11 +118,9 @@ def _human(
     from raceway_cli.views.terminal.human import Human
 
     def hint(position: Position) -> int:
-        try:
-            adviser = make_builtin("expert", setup, len(names), home.cache)
-        except BadInput:
-            adviser = make_builtin(usual_opponent(setup), setup, len(names), home.cache)
-        return adviser.choose(position)
+        evaluators = Evaluators(setup, len(names), home.cache)
+        adviser = "expert" if evaluators.estimate() else usual_opponent(setup)
+        return make_builtin(adviser, evaluators).choose(position)
 
     out = sys.stderr if as_json else sys.stdout
     return Human(

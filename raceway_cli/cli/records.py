@@ -1,5 +1,6 @@
 """A recorded game, from a replay file or from a results file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -36,4 +37,10 @@ def is_contest(path: Path) -> bool:
     if not is_database(path):
         return False
     with open_results(path) as results:
-        return results.header.is_contest
+        return results.header.contest
+
+
+def require_results(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if not path.is_dir() and not is_database(path):
+            raise BadInput(f"{path}: not a results file; `raceway tournament --out` writes those")

@@ -1,20 +1,21 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
-from raceway_cli.analysis.learning.weights import judging_weights
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.review import review_game
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
-from raceway_cli.cli.output import note, print_json
+from raceway_cli.cli.options import OUTPUT
+from raceway_cli.cli.output import print_json
+from raceway_cli.cli.parsing import option
 from raceway_cli.cli.records import is_contest, read_record, with_public_names
 from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import narrator
 from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput, BadRecord, RacewayError
-from raceway_cli.results.fairness import verify_games
-from raceway_cli.results.fault_report import reproductions
-from raceway_cli.results.privacy import seen_by
+from raceway_cli.reporter import note
+from raceway_cli.reports.fairness import verify_games
+from raceway_cli.reports.faults import reproductions, seen_by
 from raceway_cli.results.reader import is_database, open_results
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.results.targets import PAGE, REPLAY, as_private
@@ -23,24 +24,22 @@ from raceway_cli.views.story import retell
 
 
 def replay(
+    *,
     path: options.RecordFile,
     game: options.GameId = None,
     verify: Annotated[
-        bool, Option("--verify", help="Exit with 1 unless the moves lead to the result.")
+        bool, option("--verify", "Exit with 1 unless the moves lead to the result.")
     ] = False,
-    html: Annotated[Path | None, Option("--html", metavar="OUT", help="Write a page.")] = None,
-    save: Annotated[
-        Path | None, Option("--save", metavar="OUT", help="Write a replay file.")
-    ] = None,
     author: Annotated[
-        str | None,
-        Option("--for", metavar="BOT", help="Show the stderr and `info` of this bot alone."),
+        str | None, option("--for BOT", "Show the stderr and `info` of this bot alone.")
     ] = None,
+    home: options.HomeOption,
+    html: Annotated[Path | None, option("--html OUT", "Write a page.", OUTPUT)] = None,
+    save: Annotated[Path | None, option("--save OUT", "Write a replay file.", OUTPUT)] = None,
     as_json: options.Json = False,
     watch: options.Watch = False,
     delay: options.Delay = 0.4,
     weights: options.Weights = None,
-    home_dir: options.HomeDir = None,
 ) -> None:
     """Tell a recorded game again, with no bots.
 
@@ -52,7 +51,6 @@ def replay(
       raceway replay cup.db --game 17:ada,greedy --verify
       raceway replay cup.db --game 17:ada,bob --for ada --html ada.html
     """
-    home = Home(home_dir, weights)
     has_entries = bool(html or save) and is_contest(path)
     page_kind, copy_kind = (
         as_private(kind, "an entry's words") if has_entries and author else kind
@@ -78,7 +76,7 @@ def replay(
         note("What the entries wrote is left out; --for BOT keeps that of one.")
     shown = with_public_names(record, path)
     if html:
-        page.write(_page_of(shown, home).encode())
+        page.write(_page_of(shown, home, weights).encode())
         note(f"Wrote {html}")
     if save:
         copy.write(encode_replay(record, origin))
@@ -101,13 +99,11 @@ def _for_author(record: Record, bot: str) -> Record:
     return seen_by(record, bot)
 
 
-def _page_of(record: Record, home: Home) -> str:
-    from raceway_cli.analysis.review import Reviewer
+def _page_of(record: Record, home: Home, weights: Path | None) -> str:
     from raceway_cli.views.pages.replay import replay_page
 
-    weights = judging_weights(record.setup, len(record.bots), home.named_weights)
-    review = Reviewer(record.setup, len(record.bots), home.cache, weights).review(record)
-    return replay_page(record, review)
+    judge = Evaluators.judging(record.setup, len(record.bots), home.cache, weights).best()
+    return replay_page(record, review_game(record, judge))
 
 
 def _verify_all(path: Path) -> None:

@@ -3,23 +3,20 @@ from pathlib import Path
 from typing import Annotated
 
 import yaml
-from typer import Argument, Typer
+from typer import Argument
 
 from raceway_cli.cli import options
-from raceway_cli.cli.output import note
+from raceway_cli.cli.parsing import Subcommands
 from raceway_cli.cli.saving import Target
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.registry import added_games, builtin
 from raceway_cli.errors import BadInput
+from raceway_cli.reporter import warn
 from raceway_cli.results.targets import Output
 from raceway_cli.text import match
-
-rules = Typer(
-    rich_markup_mode=None, epilog="Example: raceway rules show monza --save my-rules.yaml"
-)
+from raceway_cli.views.tables import table_text
 
 
-@rules.command("list")
 def list_rules() -> None:
     """List the built-in rule sets and boards.
 
@@ -27,8 +24,6 @@ def list_rules() -> None:
     Example:
       raceway rules list
     """
-    from tabulate import tabulate
-
     rows = []
     for name, path in builtin("rules").items():
         setup = load_rules(name)
@@ -38,13 +33,12 @@ def list_rules() -> None:
         try:
             seats = load_rules(name).rules.players
         except BadInput as error:
-            note(f"Warning: {error}")
+            warn(str(error))
             continue
         rows.append([name, "", f"{seats.min} to {seats.max}", f"From {entry_point.dist.name}."])
-    print(tabulate(rows, ["Rules", "Board", "Players", "About"]))
+    print(table_text(["Rules", "Board", "Players", "About"], rows))
 
 
-@rules.command()
 def show(
     name: Annotated[
         str,
@@ -54,7 +48,7 @@ def show(
             autocompletion=lambda: [*builtin("rules"), *builtin("boards")],
         ),
     ],
-    changes: options.Set = None,
+    changes: options.Changes = None,
     save: options.Save = None,
 ) -> None:
     """Print rules or a board as YAML to copy.
@@ -71,7 +65,7 @@ def show(
     if (known := match(name, files)) and not changes:
         text = originals[known]
     else:
-        resolved = options.setup_from(name, None, changes).as_files()["rules"]
+        resolved = options.RulesOptions(name, None, changes).setup().as_files()["rules"]
         text = yaml.safe_dump(
             resolved, sort_keys=False, default_flow_style=None, allow_unicode=True
         )
@@ -80,3 +74,8 @@ def show(
     kind = Output("an unedited copy of rules or a board", unedited)
     with Target(save, kind, None if known else Path(name)).printing():
         print(text, end="")
+
+
+rules = Subcommands(
+    "raceway rules show monza --save my-rules.yaml", {"list": list_rules, "show": show}
+)

@@ -1,20 +1,21 @@
 from typing import Annotated
 
 from msgspec import structs
-from typer import Option
 
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_json
+from raceway_cli.cli.parsing import option
+from raceway_cli.reports.stats import board_stats
 from raceway_cli.results.reader import open_results
-from raceway_cli.results.stats import board_stats
 from raceway_cli.views.stats import stats_text
 
 
 def stats(
+    *,
     path: options.ResultsFile,
-    all_spaces: Annotated[bool, Option("--all-spaces", help="List the use of each space.")] = False,
+    all_spaces: Annotated[bool, option("--all-spaces", "List the use of each space.")] = False,
+    home: options.HomeOption,
     as_json: options.Json = False,
-    home_dir: options.HomeDir = None,
 ) -> None:
     """Show how fair, long, tense and skilful stored games were, and the use of spaces and cards.
 

@@ -3,22 +3,24 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from raceway_cli.bots.finding import bot_at
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.submit import Submission
 from raceway_cli.bots.submit import submit as submit_bot
 from raceway_cli.cli import options
-from raceway_cli.cli.bot_check import setups_to_check
-from raceway_cli.cli.output import note
+from raceway_cli.cli.bot import setups_to_check
+from raceway_cli.cli.parsing import option
 from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
+from raceway_cli.reporter import note
 from raceway_cli.system.sandbox import require_sandbox
 from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.views.checks import check_text
 
 
 def submit(
+    *,
     paths: Annotated[
         list[Path],
         Argument(
@@ -26,20 +28,12 @@ def submit(
         ),
     ],
     name: Annotated[
-        str | None,
-        Option("--name", metavar="NAME", help="Default: the name it has, or its file's."),
+        str | None, option("--name NAME", "Default: the name it has, or its file's.")
     ] = None,
-    rules: options.Rules = None,
-    board: options.Board = None,
-    changes: options.Set = None,
-    players: options.Players = None,
-    start_ms: options.StartMs = None,
-    move_ms: options.MoveMs = None,
-    bank_ms: options.BankMs = None,
-    no_time_limit: options.NoTimeLimit = False,
-    memory_mb: options.MemoryMb = None,
-    sandbox: options.Sandbox = False,
-    home_dir: options.HomeDir = None,
+    home: options.HomeOption,
+    rules: options.TableOptions,
+    limit_options: options.LimitOptions,
+    sandbox: options.Sandboxed = False,
 ) -> None:
     """Copy a bot into the home, build it, check it, and keep it only if it passes.
 
@@ -52,13 +46,11 @@ def submit(
       raceway submit entry.zip --name team7 --sandbox
       raceway submit entries/*.zip --sandbox
     """
-    setups = setups_to_check(rules, board, changes, players)
-    limits = options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit)
+    setups, limits = setups_to_check(rules), limit_options.resolved()
     if sandbox:
         require_sandbox()
     if name is not None and len(paths) > 1:
         raise BadInput("--name is for one bot, and there are several")
-    home = Home(home_dir)
     submit_one = partial(submit_bot, home=home, setups=setups, limits=limits, sandboxed=sandbox)
     if len(paths) == 1:
         result = submit_one(paths[0], name)

@@ -3,19 +3,17 @@ from itertools import product
 from math import prod
 from typing import Annotated, Literal
 
-from typer import Option
-
-from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
+from raceway_cli.cli.options import OUTPUT
+from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.saving import Target
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput
+from raceway_cli.experiments.sweep import MAX_DEALS, Variant
+from raceway_cli.experiments.sweep import sweep as run_sweep
 from raceway_cli.results.targets import SWEEP
 from raceway_cli.system.machine import usable_cores
 from raceway_cli.text import fold, quoted
-from raceway_cli.tournament.experiments.sweep import MAX_DEALS, Variant
-from raceway_cli.tournament.experiments.sweep import sweep as run_sweep
-from raceway_cli.views.progress import StderrProgress
 from raceway_cli.views.sweep import render
 from raceway_cli.views.tables import Format
 
@@ -23,28 +21,23 @@ MAX_VARIANTS = 100
 
 
 def sweep(
+    *,
     vary: Annotated[
-        list[str] | None,
-        Option("--vary", metavar="KEY=A,B,C", help="Values of a rule, of board or of players."),
+        list[str] | None, option("--vary KEY=A,B,C", "Values of a rule, of board or of players.")
     ] = None,
-    rules: options.Rules = None,
-    board: options.Board = None,
-    changes: options.Set = None,
-    players: options.Players = None,
-    deals: Annotated[
-        int, Option("--deals", metavar="N", min=2, max=MAX_DEALS, help="For each variant.")
-    ] = 1000,
+    deals: Annotated[int, number("--deals N", "For each variant.", 2, MAX_DEALS)] = 1000,
     bot: Annotated[
         Literal["perfect", "expert", "greedy", "random"] | None,
-        Option("--bot", case_sensitive=False, help="Who plays. Default: the strongest that can."),
+        option("--bot", "Who plays. Default: the strongest that can.", case_sensitive=False),
     ] = None,
+    seed: options.Seed = None,
+    home: options.HomeOption,
+    rules: options.TableOptions,
     format: Annotated[
-        Format, Option("--format", case_sensitive=False, help="html has plots.")
+        Format, option("--format", "html has plots.", OUTPUT, case_sensitive=False)
     ] = "table",
     save: options.Save = None,
-    seed: options.Seed = None,
     workers: options.Workers = None,
-    home_dir: options.HomeDir = None,
 ) -> None:
     """Play variants on shared dice, and show how fair, long, tense and skilful each one is.
 
@@ -56,23 +49,11 @@ def sweep(
       raceway sweep --rules rolling-raceway --vary laps=2,4 --vary players=2,4
       raceway sweep --rules rolling-raceway --vary "again_on=[],[12]" --format html --save a.html
     """
-    target = Target(save, SWEEP)
-    variants = [
-        _variant(values, rules, board, changes or [], players)
-        for values in _combinations(vary or [])
-    ]
-    with StderrProgress() as progress:
-        report = run_sweep(
-            variants,
-            deals=deals,
-            seed=seed or random_seed()[:8],
-            bot=bot,
-            workers=workers or usable_cores(),
-            cache=Home(home_dir).cache,
-            progress=progress,
-        )
+    target, seed = Target(save, SWEEP), seed or random_seed()[:8]
+    variants = [_variant(values, rules) for values in _combinations(vary or [])]
+    report = run_sweep(variants, deals, seed, bot, workers or usable_cores(), home.cache)
     with target.printing():
-        print(render(report, format, changes or []))
+        print(render(report, format, rules.changes or []))
 
 
 def _combinations(texts: Sequence[str]) -> Iterator[dict[str, str]]:
@@ -103,14 +84,9 @@ def _split(text: str) -> list[str]:
     return [value.strip() for value in values]
 
 
-def _variant(
-    values: dict[str, str],
-    rules: str | None,
-    board: str | None,
-    changes: Sequence[str],
-    players: int | None,
-) -> Variant:
-    changes = list(changes)
+def _variant(values: dict[str, str], given: options.TableOptions) -> Variant:
+    rules, board, players = given.rule_set, given.board, given.players
+    changes = list(given.changes or ())
     try:
         for key, value in values.items():
             if fold(key) == "board":
@@ -121,7 +97,7 @@ def _variant(
                 players = _seat_count(_not_given("--players", players, value))
             else:
                 changes.append(f"{key}={value}")
-        setup = options.setup_from(rules, board, changes)
+        setup = options.RulesOptions(rules, board, changes).setup()
         players = setup.usual_players if players is None else players
         setup.check_players(players)
     except BadInput as error:

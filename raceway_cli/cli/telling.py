@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Sequence
 
-from raceway_cli.cli.output import note, wants_color
+from raceway_cli.cli.output import wants_color
 from raceway_cli.engine.setup import Setup
 from raceway_cli.players.process import Tap
+from raceway_cli.reporter import note
 from raceway_cli.views.story import Narrator, Story
 
 _MAX_STDERR = 1 << 20

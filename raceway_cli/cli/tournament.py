@@ -1,88 +1,61 @@
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument
 
 from raceway_cli.analysis.learning.weights import read_weights
-from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
-from raceway_cli.cli.leaderboard import (
-    AdjustLuck,
-    AnchorOption,
-    FormatOption,
-    HeadToHead,
-    Reveal,
-    ShowSeed,
-    Times,
-    leaderboard_target,
-    print_standings,
-    rate_files,
-)
-from raceway_cli.cli.output import note
+from raceway_cli.cli.leaderboard import OutputOptions, RatingOptions
+from raceway_cli.cli.options import LIMITS
+from raceway_cli.cli.parsing import number, option
+from raceway_cli.planning.naming import read_earlier
+from raceway_cli.planning.read_plan import read_plan
 from raceway_cli.ratings.anchor import Anchor
+from raceway_cli.reporter import note
 from raceway_cli.results.deals import ScheduleName
-from raceway_cli.tournament.planning.file import MAX_DEALS
-from raceway_cli.tournament.planning.naming import read_earlier
-from raceway_cli.tournament.planning.plan import Plan, read_plan
-from raceway_cli.tournament.runner import RunOptions, run_tournament
-from raceway_cli.views.progress import StderrProgress
+from raceway_cli.running.plan import MAX_DEALS, Plan
+from raceway_cli.running.runner import RunOptions, run_tournament
+from raceway_cli.system.shell import join_command
 
 
 def tournament(
+    *,
     file: Annotated[Path | None, Argument(metavar="[FILE]", help="A tournament file.")] = None,
-    bots: Annotated[
-        list[str] | None, Option("--bot", metavar="BOT", help="A bot, or a glob. Repeat it.")
-    ] = None,
-    players: options.Players = None,
+    bots: Annotated[list[str] | None, option("--bot BOT", "A bot, or a glob. Repeat it.")] = None,
     deals: Annotated[
-        int | None,
-        Option("--deals", metavar="N", min=0, max=MAX_DEALS, help="For each table. Default: 100."),
+        int | None, number("--deals N", "For each table. Default: 100.", 0, MAX_DEALS)
     ] = None,
-    schedule: Annotated[ScheduleName | None, Option("--schedule", help="Who plays whom.")] = None,
     out: options.Out = None,
+    seed: options.Seed = None,
+    schedule: Annotated[ScheduleName | None, option("--schedule", "Who plays whom.")] = None,
     redo: options.ReplayBot = None,
     redo_changed: Annotated[
-        bool,
-        Option("--replay-changed", help="Play every changed bot's games again, on fresh dice."),
+        bool, option("--replay-changed", "Play every changed bot's games again, on fresh dice.")
     ] = False,
-    broken_bots: Annotated[
-        Literal["stop", "exclude"] | None,
-        Option(
-            "--broken-bots",
-            help="If a bot cannot be built or started. Default: stop; with a roster, exclude.",
-        ),
-    ] = None,
-    rules: options.Rules = None,
-    board: options.Board = None,
-    changes: options.Set = None,
-    seed: options.Seed = None,
-    format: FormatOption = "table",
-    save: options.Save = None,
-    anchor: AnchorOption = None,
-    adjust_luck: AdjustLuck = False,
-    reveal: Reveal = False,
-    head_to_head: HeadToHead = False,
-    times: Times = False,
-    show_seed: ShowSeed = False,
-    start_ms: options.StartMs = None,
-    move_ms: options.MoveMs = None,
-    bank_ms: options.BankMs = None,
-    no_time_limit: options.NoTimeLimit = False,
-    memory_mb: options.MemoryMb = None,
+    home: options.HomeOption,
+    rules: options.TableOptions,
+    output: OutputOptions,
+    rating: RatingOptions,
+    weights: options.Weights = None,
+    limit_options: options.LimitOptions,
     sandbox: Annotated[
         bool | None,
-        Option(
+        option(
             "--sandbox/--no-sandbox",
-            help="For every bot. Default: only the entries of a roster or a glob are sandboxed.",
+            "For every bot. Default: only the entries of a roster or a glob are sandboxed.",
+            LIMITS,
         ),
     ] = None,
-    workers: options.Workers = None,
-    pin: Annotated[
-        bool, Option("--pin", help="Keep each worker and its bots on one core. Not on macOS.")
-    ] = False,
-    cluster: options.Cluster = None,
-    weights: options.Weights = None,
-    home_dir: options.HomeDir = None,
+    broken_bots: Annotated[
+        Literal["stop", "exclude"] | None,
+        option(
+            "--broken-bots",
+            "If a bot cannot be built or started. Default: stop; with a roster, exclude.",
+            LIMITS,
+        ),
+    ] = None,
+    where: options.WorkerOptions,
 ) -> None:
     """Play the games that the results file lacks, then print the leaderboard.
 
@@ -94,38 +67,25 @@ def tournament(
       raceway tournament cup.yaml --out cup.db
       raceway tournament season.yaml --out season --replay-changed
     """
-    home = Home(home_dir, weights)
-    target = leaderboard_target(save, show_seed, file, out)
-    plan = read_plan(
-        file,
-        home,
-        options.flag("--rules", rules),
-        options.flag("--board", board),
-        options.overrides(changes),
-        bots or (),
-        None if broken_bots is None else broken_bots == "exclude",
-        out,
-    )
-    limits = options.limits_from(start_ms, move_ms, bank_ms, memory_mb, no_time_limit, plan.limits)
+    target = output.target(file, out)
+    exclude_broken = None if broken_bots is None else broken_bots == "exclude"
+    plan = read_plan(file, home, *rules.nodes(), bots or (), exclude_broken, out)
     plan = plan.overridden(
-        players=players,
+        players=rules.players,
         deals=deals,
         schedule=schedule,
         seed=seed,
-        limits=limits,
+        limits=limit_options.resolved(plan.limits),
         sandbox=sandbox,
     )
-    fixed = None if anchor is None else Anchor.parse(anchor)
-    _check_rating_flags(plan, out, fixed, weights if adjust_luck else None)
-    with StderrProgress() as progress:
-        run_options = RunOptions(home, out, workers, cluster, redo or (), redo_changed, pin)
-        path = run_tournament(plan, run_options, progress)
-    if plan.races and not reveal and all(race.secret for race in plan.races):
-        note(f"Every race is secret; `raceway leaderboard {path} --reveal` rates them.")
-        return
-    standings = rate_files([path], home, workers, adjust_luck, fixed, reveal=reveal)
-    with target.printing():
-        print_standings(standings, format, head_to_head, times, show_seed)
+    _check_rating_flags(plan, out, rating.anchor, weights if rating.adjust_luck else None)
+    run_options = RunOptions(home, out, redo=redo or (), redo_changed=redo_changed, **asdict(where))
+    path = run_tournament(plan, run_options)
+    if plan.races and not rating.reveal and all(race.secret for race in plan.races):
+        command = join_command(["raceway", "leaderboard", path, "--reveal"])
+        note(f"Every race is secret; `{command}` rates them.")
+    else:
+        output.print(rating.standings([path], weights), target)
 
 
 def _check_rating_flags(

@@ -1,13 +1,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
+from raceway_cli.cli.parsing import option
 from raceway_cli.errors import BadRecord, RacewayError
+from raceway_cli.reports.fairness import verify_stored
 from raceway_cli.results.deals import commitment
-from raceway_cli.results.fairness import verify_replay, verify_results
-from raceway_cli.results.reader import is_database, open_results
-from raceway_cli.results.season import read_season
 from raceway_cli.text import counted
 from raceway_cli.views.site.contents import is_site, verify_site
 
@@ -16,10 +15,9 @@ def verify(
     path: Annotated[
         Path, Argument(metavar="PATH", help="Results, a season's folder, a site or a replay file.")
     ],
-    seed: Annotated[str, Option("--seed", metavar="SEED", help="The seed that was revealed.")],
+    seed: Annotated[str, option("--seed SEED", "The seed that was revealed.")],
     published: Annotated[
-        str | None,
-        Option("--commitment", metavar="HASH", help="The commitment that was published before."),
+        str | None, option("--commitment HASH", "The commitment that was published before.")
     ] = None,
 ) -> None:
     """Check that games were played on a seed's dice: each deal's seed, every roll, every result.
@@ -43,23 +41,6 @@ def verify(
 def _report(path: Path, seed: str) -> str:
     if is_site(path):
         return verify_site(path, seed)
-    if not (games := _count_verified(path, seed)):
+    if not (games := verify_stored(path, seed)):
         raise RacewayError(f"{path} holds no games, so there is nothing to verify")
     return f"Verified {counted(games, 'game')}: the dice are this seed's, and lead to the results."
-
-
-def _count_verified(path: Path, seed: str) -> int:
-    if path.is_dir():
-        season = read_season(path)
-        if season.seed != seed:
-            raise BadRecord(f"{path}: it was not played on this seed")
-        files = [path / race.file for race in season.races]
-        return sum(_count_verified(file, seed) for file in files)
-    if not is_database(path):
-        verify_replay(path, seed)
-        return 1
-    with open_results(path) as results:
-        try:
-            return verify_results(results, seed)
-        except BadRecord as error:
-            raise RacewayError(f"mismatch: {path}: {error}") from None

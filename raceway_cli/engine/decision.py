@@ -16,7 +16,7 @@ class Decision(Struct, frozen=True, gc=False):
     legal: Sequence[Any]
 
 
-class Turn(Struct, frozen=True):
+class TurnKeys(Struct, frozen=True):
     """The keys of a `turn` message that fix its position."""
 
     seat: int

@@ -2,8 +2,9 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
+from raceway_cli.engine.evaluator import P
 from raceway_cli.engine.position import Position
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-class Features:
+class Features(Generic[P]):
     """Shows the positions of one set-up and seat count from a seat's point of view.
 
     Every position has `size` features, each from 0 to 1, whether a decision or dice are due or the
@@ -21,11 +22,11 @@ class Features:
     def __init__(self, size: int) -> None:
         self.size = size
 
-    def write(self, position: Any, seat: int, row: Any, at: int) -> None:
+    def write(self, position: P, seat: int, row: Any, at: int) -> None:
         """Write the features into `row` from index `at` on, where it holds zeros."""
         raise NotImplementedError
 
-    def array(self, position: Position, seat: int) -> "NDArray[np.float32]":
+    def array(self, position: P, seat: int) -> "NDArray[np.float32]":
         """The features as a new array."""
         import numpy as np
 
@@ -34,14 +35,14 @@ class Features:
         return np.array(row, np.float32)
 
 
-class StateFeatures(Features):
+class StateFeatures(Features[Position]):
     """The features that a function lists for a state and a seat. Others are clipped to 0 to 1."""
 
     def __init__(self, observe: Callable[[Any, int], Sequence[float]], size: int) -> None:
         super().__init__(size)
         self._observe = observe
 
-    def write(self, position: Any, seat: int, row: Any, at: int) -> None:
+    def write(self, position: Position, seat: int, row: Any, at: int) -> None:
         observed: Sequence[Any] = self._observe(position.state, seat)
         if len(observed) != self.size:
             raise ValueError(

@@ -6,6 +6,7 @@ options that are mappings of names merge by name, and null removes a name.
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from glob import glob
 from pathlib import Path
@@ -97,7 +98,9 @@ def load(
         file = file.put("name", Node(path.stem[:64], file.origin))
     if (other := board_game(file, game.game)) != game.game:
         raise named.error(f"{path.name} is a board for {other}, but the rules are for {game.game}")
-    return game.read(merged, file)
+    setup = game.read(merged, file)
+    setup.board_path = path
+    return setup
 
 
 def load_rules(
@@ -253,3 +256,33 @@ def _replace(node: Node, path: Sequence[str], value: Node) -> Node:
         raise value.error(f"there is nothing inside a plain value, so no {quoted(key)}")
     child = _replace(node.get(key) or Node({}, value.origin), inner, value)
     return node.put(key, Node(child.value, value.origin, child.blank))
+
+
+def usual_rules(board: Node | None) -> Node:
+    """The basic rules of the board's game, or the default rules if no board is named either."""
+    game = DEFAULT_RULES if board is None else board_game(read_yaml(find("boards", board)))
+    return Node(game, Origin("--rules"))
+
+
+def load_board(board: Node) -> Setup:
+    """A board to check or draw. One with its own colors or squares needs the rules beside it."""
+    if read_yaml(find("boards", board)).get("board"):  # rules, which name a board
+        return load(board)
+    try:
+        return load(usual_rules(board), board)
+    except BadInput:
+        if rules := rules_beside(board):
+            return load(rules, board)
+        raise
+
+
+def rules_beside(board: Node) -> Node | None:
+    """A rules file in the board's folder that names it."""
+    path = find("boards", board)
+    for other in sorted(path.parent.glob("*.y*ml"))[:50]:
+        with suppress(BadInput):
+            file = read_yaml(other)
+            named = file.get("board") if file.get("game") or file.get("extends") else None
+            if named and find("boards", named).resolve() == path.resolve():
+                return Node(str(other), Origin("--rules"))
+    return None

@@ -1,11 +1,11 @@
-"""The types and checks that the rules of all games share."""
+"""The types and checks that all games share, for their rules and for a `turn` message."""
 
 import unicodedata
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from raceway_cli.config.nodes import Problem
+from raceway_cli.config.nodes import Key, Problem
 from raceway_cli.text import quoted
 
 MAX_SEATS = 16
@@ -41,3 +41,24 @@ def check_name(name: str, *path: str | int, limit: int = 64) -> str:
     if len(tidy) > limit:
         raise Problem(f"{quoted(name)} is longer than the limit of {limit} characters", *path)
     return tidy
+
+
+def require(holds: object, cause: str, *path: Key) -> None:
+    """Raise Problem unless something holds of the value at `path` in the state."""
+    if not holds:
+        raise Problem(cause, *path)
+
+
+def require_within(value: int, least: int, most: int, *path: Key) -> None:
+    """Raise Problem unless the number at `path` in the state is in its range."""
+    if not least <= value <= most:
+        raise Problem(f"must be from {least:,} to {most:,}, not {value:,}", *path)
+
+
+def check_rounds(state: Any, max_rounds: int) -> None:
+    """Check what the states of both games have: a round, a mover, and cars that may be out."""
+    require_within(state.round, 1, max_rounds, "round")
+    require_within(state.turn, 0, len(state.cars) - 1, "turn")
+    require(not state.cars[state.turn].out, "that car has forfeited", "turn")
+    racing = sum(not car.out for car in state.cars)
+    require(racing > 1 or len(state.cars) == 1, "forfeits have ended this game", "cars")

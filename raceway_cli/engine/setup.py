@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from raceway_cli.config.nodes import Node, Origin, Problem, from_python
-from raceway_cli.engine.decision import Decision, Turn
+from raceway_cli.engine.decision import Decision, TurnKeys
 from raceway_cli.engine.events import Observer
 from raceway_cli.engine.game import Game
 from raceway_cli.engine.position import Policy, Position, Watcher, watching_states
@@ -24,13 +24,10 @@ from raceway_cli.errors import BadInput
 from raceway_cli.text import printable, quoted, suggest
 
 if TYPE_CHECKING:
-    from raceway_cli.analysis.board_use import BoardUse
-    from raceway_cli.analysis.evaluator import Evaluator, Solver
-    from raceway_cli.analysis.learning.lookahead import Lookahead
     from raceway_cli.engine.actions import Actions
+    from raceway_cli.engine.evaluator import Evaluator, Solver
     from raceway_cli.engine.features import Features
-    from raceway_cli.views.drawing.board_view import BoardView
-    from raceway_cli.views.terminal.menu import Menu
+    from raceway_cli.engine.view import BoardUse, BoardView, Menu
 
 
 class Setup(ABC):
@@ -57,6 +54,8 @@ class Setup(ABC):
     """The board, as bots see it."""
     board_file: Any = None
     """The board, as a file spells it."""
+    board_path: Path | None = None
+    """The file that the board was read from, if it was."""
 
     def start(self, players: int) -> Position:
         """The position before any dice."""
@@ -65,11 +64,9 @@ class Setup(ABC):
     def position(self, turn: Mapping[str, Any] | Decision) -> Position:
         """The position of a `turn` message or of a decision. Raises BadInput if it cannot be."""
         checked = self._read_turn(turn)
-        players = self.players_in(checked.state)
-        self.check_players(players)
-        position = self.line_up(players)
+        self.check_players(self.players_in(checked.state))
         try:
-            self.resume(position, checked)
+            position = self.resume(checked)
         except Problem as problem:
             where = ".".join(map(str, ("state", *problem.path)))
             raise _impossible(f"{where}: {problem.cause}") from None
@@ -112,13 +109,13 @@ class Setup(ABC):
         position.settle()
         return position
 
-    def _read_turn(self, turn: Mapping[str, Any] | Decision) -> Turn:
+    def _read_turn(self, turn: Mapping[str, Any] | Decision) -> TurnKeys:
         if isinstance(turn, Decision):
             turn = {"seat": turn.seat, "decision": turn.kind, "state": turn.state}
         try:
             # A live state becomes plain data, and numpy's integers become Python's.
             plain = msgspec.to_builtins(_as_dict(turn), enc_hook=operator.index)
-            read = msgspec.convert(plain, Turn)
+            read = msgspec.convert(plain, TurnKeys)
             state = msgspec.convert(read.state, self.state_type)
         except (TypeError, msgspec.ValidationError) as error:
             raise _impossible(str(error)) from None
@@ -127,7 +124,7 @@ class Setup(ABC):
         if read.decision not in self.move_types:
             hint = suggest(read.decision, self.move_types)
             raise _impossible(f"{self.game} has no decision {quoted(read.decision)}; {hint}")
-        return Turn(read.seat, read.decision, state)
+        return TurnKeys(read.seat, read.decision, state)
 
     @property
     def title(self) -> str:
@@ -200,8 +197,8 @@ class Setup(ABC):
         """The number of seats in a state."""
 
     @abstractmethod
-    def resume(self, position: Any, turn: Turn) -> None:
-        """Put a position from `line_up` where a message has it. Raises Problem."""
+    def resume(self, turn: TurnKeys) -> Position:
+        """The position of a message, if the rules allow one like it. Raises Problem."""
 
     # What a game may provide. Commands fall back on something generic, or say what is missing.
 
@@ -218,9 +215,9 @@ class Setup(ABC):
         """The color of a seat's car, where the rules give it one."""
         return None
 
-    def progress(self, position: Any, seat: int) -> int:
+    def progress(self, position: Position, seat: int) -> int:
         """How far a seat has come, which says who leads and by how much."""
-        return int(position.score(seat))
+        return position.score(seat)
 
     def flaws(self) -> list[str]:
         """What `validate` warns of, such as a race that cannot be finished."""
@@ -238,8 +235,8 @@ class Setup(ABC):
         """How positions are shown to what learns from them."""
         return None
 
-    def lookahead(self, players: int, cache: Path | None) -> "Lookahead | None":
-        """A search over a trained network that suits the game better than the general one."""
+    def lookahead(self, players: int, cache: Path | None) -> "Evaluator | None":
+        """A `Lookahead` over a trained network that suits the game better than the general one."""
         return None
 
     def actions(self, players: int) -> "Actions | None":
@@ -267,7 +264,7 @@ def _as_dict(turn: object) -> object:
     """The keys of a message that fix its position. What is no mapping is left to be refused."""
     if not isinstance(turn, Mapping):
         return turn
-    return {key: turn[key] for key in Turn.__struct_fields__ if key in turn}
+    return {key: turn[key] for key in TurnKeys.__struct_fields__ if key in turn}
 
 
 def _impossible(cause: str) -> BadInput:
@@ -279,3 +276,11 @@ def _unpickle(game: type[Setup], files: bytes) -> Setup:
     node = from_python(msgspec.json.decode(files), Origin("a pickled set-up"))
     assert isinstance(node.value, dict)
     return game.read(node.value["rules"], node.value["board"])
+
+
+def view_of(setup: Setup) -> "BoardView":
+    """How the set-up is drawn. Raises BadInput if its game has no drawing."""
+    view = setup.view()
+    if view is None:
+        raise BadInput(f"{setup.game} has no drawing, so it can only be told in words")
+    return view

@@ -9,11 +9,10 @@ from msgspec import Struct, structs
 from raceway_cli.config.convert import convert
 from raceway_cli.config.nodes import Node
 from raceway_cli.engine.actions import Actions, ListedActions
-from raceway_cli.engine.decision import Decision, Turn
+from raceway_cli.engine.decision import Decision, TurnKeys
 from raceway_cli.engine.features import Features, StateFeatures
 from raceway_cli.engine.position import Position
-from raceway_cli.engine.resume import require, require_within
-from raceway_cli.engine.rules import MAX_SEATS, Rounds, Seats
+from raceway_cli.engine.rules import MAX_SEATS, Rounds, Seats, require, require_within
 from raceway_cli.engine.setup import Setup
 from raceway_cli.engine.simple_position import SimplePosition
 
@@ -103,7 +102,8 @@ class SimpleGame(Setup):
     def players_in(self, state: Any) -> int:
         return len(state.out)
 
-    def resume(self, position: SimplePosition, turn: Turn) -> None:
+    def resume(self, turn: TurnKeys) -> Position:
+        position = self.line_up(self.players_in(turn.state))
         require_within(turn.state.round, 1, self.rules.max_rounds, "round")
         try:
             self.check_state(turn.state)
@@ -117,3 +117,4 @@ class SimpleGame(Setup):
             require(False, f"{self.game} cannot go on from it: {error!r}")
         require(position.choices, "no decision is due")
         require(not position.is_out(position.seat), "the seat that is asked has forfeited", "out")
+        return position

@@ -1,6 +1,5 @@
 """The Gymnasium environment: one agent among bots."""
 
-import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,6 +9,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from raceway_cli.analysis.evaluators import usual_opponent
 from raceway_cli.bots.finding import find_bot, with_distinct_names
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.seating import ready, seat_bot
@@ -18,10 +18,10 @@ from raceway_cli.engine.setup import Setup
 from raceway_cli.envs.encoding import Encoding, Observation
 from raceway_cli.envs.episode import RENDER_MODES, Episode, check_render_mode, first_with_a_decision
 from raceway_cli.errors import BadInput
-from raceway_cli.players.builtin import usual_opponent
 from raceway_cli.players.external import running
 from raceway_cli.players.player import BotFault, Player
 from raceway_cli.players.wire import Limits
+from raceway_cli.reporter import warn
 
 
 class Opponents:
@@ -81,7 +81,7 @@ class Opponents:
                 player.end(position)
 
     def _warn(self, player: Player, fault: BotFault) -> None:
-        warnings.warn(f"{self._names[player]} forfeits a game: {fault.told()}", stacklevel=2)
+        warn(f"{self._names[player]} forfeits a game: {fault.told()}")
 
     def stop(self) -> None:
         """End the bots' processes. They start again if there is another game."""

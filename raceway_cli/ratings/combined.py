@@ -17,9 +17,17 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from raceway_cli.ratings.anchor import Anchor
-from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, RaceRating, Seating, Standing
+from raceway_cli.ratings.leaderboard import (
+    ELO_DIGITS,
+    Leaderboard,
+    Meeting,
+    RaceRating,
+    Seating,
+    Standing,
+    rounded,
+    rounded_error,
+)
 from raceway_cli.ratings.rate import Rated
-from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
 
 
 class RatedRace(NamedTuple):
@@ -33,7 +41,7 @@ def combine(
     races: Sequence[RatedRace], bots: Iterable[str], adjust_luck: bool, anchor: Anchor | None
 ) -> tuple[Leaderboard, list[dict[str, RaceRating]]]:
     """The leaderboard of `bots`, who are rated in every race, and each race's column."""
-    field = _Field(races, sorted(bots), anchor)
+    field = _RatedEverywhere(races, sorted(bots), anchor)
     seats = [race.rated.leaderboard.seats for race in races]
     board = Leaderboard(
         games=sum(race.rated.leaderboard.games for race in races),
@@ -48,7 +56,7 @@ def combine(
     return board, field.columns
 
 
-class _Field:
+class _RatedEverywhere:
     """The bots that are rated in every race."""
 
     def __init__(self, races: Sequence[RatedRace], bots: list[str], anchor: Anchor | None) -> None:

@@ -5,8 +5,8 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from raceway_cli.ratings.bradley_terry import ELO
+from raceway_cli.ratings.leaderboard import ELO_DIGITS, rounded, rounded_error
 from raceway_cli.ratings.luck_weight import LOPSIDED, Regression
-from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
 from raceway_cli.ratings.student import t_95
 
 PRIOR_DEALS = 0.5  # level ones, which keep the estimate of a sweep finite

@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 Seating = Literal["equal", "allowed-for", "confounded"]
+ELO_DIGITS = 2
+SHARE_DIGITS = 6
 
 
 class Standing(Struct, frozen=True):
@@ -87,3 +89,14 @@ class Leaderboard(Struct, frozen=True):
     vague_bots: list[str] = []
     seats: Seating = "equal"
     rules: str | None = None
+
+
+def rounded(figure: float, digits: int = SHARE_DIGITS) -> float:
+    """A plain float, never -0.0."""
+    # Rounding twice keeps noise in the last bits from tipping a figure that is exactly halfway.
+    return round(round(float(figure), digits + 4), digits) + 0.0
+
+
+def rounded_error(error: float | None) -> float | None:
+    """Half an interval in Elo, which is never rounded down to nothing."""
+    return None if error is None else max(rounded(error, ELO_DIGITS), 1 / 10.0**ELO_DIGITS)

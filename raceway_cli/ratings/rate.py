@@ -9,14 +9,21 @@ import numpy as np
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.arrays import Floats, Ints
 from raceway_cli.ratings.bradley_terry import Fit
+from raceway_cli.ratings.components import sweeps
 from raceway_cli.ratings.deals import Batch, Deals
 from raceway_cli.ratings.intervals import Intervals, Scores
-from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Seating, Standing
+from raceway_cli.ratings.leaderboard import (
+    ELO_DIGITS,
+    Leaderboard,
+    Meeting,
+    Seating,
+    Standing,
+    rounded,
+    rounded_error,
+)
 from raceway_cli.ratings.ledger import Ledger
-from raceway_cli.ratings.luck import AdjustedShares
-from raceway_cli.ratings.rounding import ELO_DIGITS, rounded, rounded_error
+from raceway_cli.ratings.luck_adjustment import AdjustedShares
 from raceway_cli.ratings.seats import SeatFit, are_equal
-from raceway_cli.ratings.sweeps import sweeps
 from raceway_cli.ratings.totals import Totals, Wins
 
 LEAST_WINS = 1e-4  # a smaller adjusted total is noise, and too weak a link to fit

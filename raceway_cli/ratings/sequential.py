@@ -14,7 +14,7 @@ from msgspec import Struct
 from raceway_cli.errors import BadInput
 from raceway_cli.ratings.betting import Bettor
 from raceway_cli.ratings.lead import Lead, Score, expected_share
-from raceway_cli.ratings.rounding import rounded
+from raceway_cli.ratings.leaderboard import rounded
 
 Verdict: TypeAlias = Literal["stronger", "not-stronger", "undecided"]
 

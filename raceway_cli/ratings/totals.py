@@ -4,7 +4,7 @@ import numpy as np
 
 from raceway_cli.ratings.arrays import Floats, Ints, add_at, sum_by
 from raceway_cli.ratings.deals import Batch
-from raceway_cli.ratings.rounding import rounded
+from raceway_cli.ratings.leaderboard import rounded
 from raceway_cli.ratings.seats import seats_of, seats_up_to
 from raceway_cli.ratings.student import t_95
 

@@ -1,1 +1,1 @@
-"""The stored formats: writing, reading and merging them, and reports on them."""
+"""The stored formats: writing, reading and upgrading them. All SQL is here."""

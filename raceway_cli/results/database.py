@@ -5,7 +5,6 @@ the system drops all of that process's locks on it, and another process may then
 that a tournament is writing to ("How To Corrupt An SQLite Database File", section 2.2).
 """
 
-import logging
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from urllib.parse import quote
 import msgspec
 
 from raceway_cli.errors import BadInput, MachineError, refuse_newer_format
-from raceway_cli.text import printable
+from raceway_cli.reporter import warn
 
 FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"RACE")
@@ -133,11 +132,10 @@ def _tell_of_lost_log(path: Path, refuse: bool) -> None:
     log = _beside(path.resolve() if path.is_symlink() else path, "-wal")
     if refuse:
         raise BadInput(f"{path}: its games are in {log}, which is missing; copy that file too")
-    warning = (
-        f"Warning: {path} is from a run that did not end, and has no {log} beside it. If that was "
+    warn(
+        f"{path} is from a run that did not end, and has no {log} beside it. If that was "
         "left behind, the newest games are missing: copy it too, or resume the run."
     )
-    logging.getLogger("raceway").warning(printable(warning))
 
 
 def _copy_with_log(file: Path, folder: Path) -> Path:

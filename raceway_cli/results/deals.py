@@ -13,7 +13,7 @@ from msgspec import Struct
 
 STRONG_SEED_LENGTH = 32
 GUESSABLE_COMMITMENT = (
-    "Warning: the seed is short enough to be guessed from its commitment, and every roll with it. "
+    "the seed is short enough to be guessed from its commitment, and every roll with it. "
     "Leave `seed` out of a contest."
 )
 

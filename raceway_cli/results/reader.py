@@ -17,11 +17,10 @@ from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput, BadRecord, MachineError
 from raceway_cli.results.database import Damaged, connected, is_blank, sqlite_accepts
 from raceway_cli.results.deals import DealOrigin, DealSeeds, Table
-from raceway_cli.results.entrant import BotCounters, Entrant
-from raceway_cli.results.identity import bot_called
+from raceway_cli.results.entrants import BotCounters, Entrant, bot_called
 from raceway_cli.results.rows import COLUMNS, Row, check_rows
 from raceway_cli.results.season import is_season, read_season
-from raceway_cli.results.stored import Header, StoredCounters, StoredEntrant
+from raceway_cli.results.stored import Header, StoredCounters, StoredEntrant, upgrade
 from raceway_cli.system.files import is_stream, unreadable
 from raceway_cli.text import abridged, quoted, suggest
 
@@ -44,11 +43,15 @@ class Results:
 
     def current_header(self) -> Header:
         """The header as it is now, since another process may have rewritten it."""
+        return msgspec.convert(upgrade(self.stored_header(), is_season(self.path.parent)), Header)
+
+    def stored_header(self) -> dict[str, Any]:
+        """The header as the file has it, whichever release wrote that."""
         rows = self._select(tuple[str], "SELECT header FROM tournament")
         if len(rows) != 1:
             raise Damaged(f"it has {len(rows)} headers")
         try:
-            return msgspec.json.decode(rows[0][0], type=Header)
+            return msgspec.json.decode(rows[0][0], type=dict[str, Any])
         except RecursionError:
             raise Damaged("its header is nested too deeply") from None
 

@@ -24,7 +24,7 @@ class _Versioned(Struct):
     format: Annotated[int, Meta(ge=1)]
 
 
-class _Unread(_Versioned):
+class _Undecoded(_Versioned):
     """A replay with its set-up left undecoded: decoded, that takes a hundred times its size."""
 
     rules: Raw = Raw()
@@ -75,7 +75,7 @@ def read_replay_with_origin(path: Path) -> tuple[Record, DealOrigin | None]:
     """The record in a replay file, and the deal that it is from, if the file says."""
     text = read_text(path, MAX_SIZE)
     try:
-        unread = msgspec.json.decode(text, type=_Unread)
+        unread = msgspec.json.decode(text, type=_Undecoded)
         refuse_newer_format(path, "replay", unread.format, FORMAT)
         if len(unread.rules) + len(unread.board) > MAX_SETUP_SIZE:
             raise BadInput(f"{path}: the rules and board are larger than the limit of 1 MiB")

@@ -8,14 +8,14 @@ from typing import Any
 from raceway_cli.errors import BadInput, MachineError
 from raceway_cli.results.database import SCHEMA, connected, is_blank, transaction
 from raceway_cli.results.deals import Table
-from raceway_cli.results.entrant import BotCounters, Entrant
+from raceway_cli.results.entrants import BotCounters, Entrant
 from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import COLUMNS
 from raceway_cli.results.stored import Header, StoredCounters, StoredEntrant, as_json
 from raceway_cli.results.targets import RESULTS, check_target
 from raceway_cli.system.files import create, folder_if_used, make_private
 from raceway_cli.system.locks import locked
-from raceway_cli.system.mounts import is_on_network
+from raceway_cli.system.machine import is_on_network
 
 _ADD_GAME = f"INSERT INTO games VALUES ({', '.join('?' * len(COLUMNS))})"
 _HAS_BOT = "instr(',' || names || ',', ',' || ? || ',')"

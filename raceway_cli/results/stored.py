@@ -15,8 +15,7 @@ from raceway_cli.engine.record import Fault
 from raceway_cli.players.player import Usage
 from raceway_cli.players.wire import Limits
 from raceway_cli.results.deals import ScheduleName, commitment, seatings
-from raceway_cli.results.entrant import BotCounters, Entrant
-from raceway_cli.results.identity import LeftOut, Person
+from raceway_cli.results.entrants import BotCounters, Entrant, LeftOut, Person
 
 Count = Annotated[int, Meta(ge=0)]
 
@@ -96,9 +95,11 @@ class Header(Struct):
     """By bot, the file or folder that a glob or a roster found it in."""
     outside_sandbox: list[str] = []
     """The bots to which `sandbox` does not apply."""
-    contest: bool | None = None
-    """Whether entries of a roster or a glob play, perhaps as finalists, if that was stored."""
-    latest_deals: Count | None = None
+    contest: bool = False
+    """Whether entries of a roster or a glob play, perhaps as finalists."""
+    sandbox_was_default: bool = True
+    """Whether such entries played in the sandbox unless the organiser chose otherwise."""
+    latest_deals: Count = 0
     """The deals that the latest run was to play. `deals` is the most that any run was."""
 
     # The keys of format 2. The mappings are by the names that bots have in the games.
@@ -112,8 +113,8 @@ class Header(Struct):
     """Its name in the season from whose seed its own is derived."""
     season_commitment: str | None = None
     season_is_guessable: bool = False
-    secret: bool | None = None
-    """Whether the race was secret when its season last listed it, if that was stored."""
+    secret: bool = False
+    """Whether the race was secret when its season last listed it."""
     withdrawn: list[str] = []
     """Those of the `people` who are no longer on the roster."""
 
@@ -122,10 +123,6 @@ class Header(Struct):
         """The oldest format that can hold this header."""
         by_bot = self.people, self.left_out, self.generations, self.dice_names
         return 2 if any((*by_bot, self.seatings, self.race)) else 1
-
-    @property
-    def is_contest(self) -> bool:
-        return bool(self.contest or self.places or self.people)
 
     def is_sandboxed(self, bot: str) -> bool:
         return self.sandbox and bot not in self.outside_sandbox
@@ -137,6 +134,16 @@ class Header(Struct):
     @property
     def commitment(self) -> str:
         return self.season_commitment or commitment(self.seed)
+
+
+def upgrade(header: dict[str, Any], in_season: bool) -> dict[str, Any]:
+    """A header of any release, with the keys that it lacks and whose defaults would not do."""
+    return {
+        "contest": bool(header.get("places") or header.get("people")),
+        "sandbox_was_default": "contest" in header,
+        "latest_deals": header.get("deals"),
+        "secret": in_season and header.get("race") is not None,  # nothing says that it was not
+    } | header
 
 
 class StoredBot(Struct, frozen=True, omit_defaults=True):

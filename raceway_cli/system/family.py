@@ -7,17 +7,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
-from threading import RLock
+from queue import SimpleQueue
+from threading import Lock, RLock, Thread
+from time import sleep, thread_time
 
 import psutil
 
 from raceway_cli.system.footprint import uses_more_than
-from raceway_cli.system.machine import LINUX_SHORTCUTS
-from raceway_cli.system.pinning import keep_to_our_cores
+from raceway_cli.system.machine import LINUX_SHORTCUTS, keep_to_our_cores
 
 _LONGEST_WAIT_FOR_A_CORE = 0.5
 """Where the system does not say who waits for a core, a bot without one for so long is asleep."""
 _LONGEST_STOP = 0.5
+_SHORTEST_PAUSE = 0.02
+_SHARE_OF_A_CORE = 0.05
+
+_newcomers: SimpleQueue[tuple["Family", int]] = SimpleQueue()
+_thread: Thread | None = None
+_starting = Lock()
 
 
 class Family(ABC):
@@ -149,3 +156,32 @@ class _Load:
 
 
 _load = _Load()
+
+
+def limit_memory(family: Family, memory_mb: int) -> None:
+    """Have `family` killed if its processes together come to use more than so much memory.
+
+    A thread measures it again and again. The system's own limits are on what one process has
+    mapped: Node and Java map far more than they use, and macOS does not keep such limits.
+    """
+    global _thread
+    _newcomers.put((family, memory_mb))
+    with _starting:
+        if _thread is None or not _thread.is_alive():
+            _thread = Thread(target=_keep_limits, name="raceway memory limit", daemon=True)
+            _thread.start()
+
+
+def _keep_limits() -> None:
+    limits: dict[Family, int] = {}
+    while True:
+        while not limits or not _newcomers.empty():
+            family, memory_mb = _newcomers.get()
+            limits[family] = memory_mb
+        began = thread_time()
+        for family, memory_mb in list(limits.items()):
+            if family.ended:
+                del limits[family]
+            else:
+                family.kill_if_over(memory_mb)
+        sleep(max(_SHORTEST_PAUSE, (thread_time() - began) / _SHARE_OF_A_CORE))

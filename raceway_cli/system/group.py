@@ -89,7 +89,7 @@ class Group(ABC):
 
 def start_group(program: Program, memory_mb: int | None, writable: bool = False) -> Group:
     """Start `program`, or raise BrokenBot. `writable` lets it change its folder in the sandbox."""
-    from raceway_cli.system.memory import limit_memory
+    from raceway_cli.system.family import limit_memory
 
     if sys.platform == "win32":
         from raceway_cli.system.windows import WindowsGroup as Body

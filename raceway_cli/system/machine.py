@@ -1,13 +1,25 @@
-"""What this machine has to offer: cores, memory and file descriptors."""
+"""What this machine has to offer: cores, memory, file descriptors and file systems."""
 
 import os
 import sys
 from contextlib import suppress
 from math import ceil
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import psutil
 
 LINUX_SHORTCUTS = sys.platform == "linux" and not os.environ.get("RACEWAY_PORTABLE")
 """Whether to use what only Linux has. Tests turn that off to run the code that macOS runs."""
+# A virtual machine's shared folders count too: its host may have the same file open.
+_NETWORK_TYPES = {
+    *("nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "webdav", "davfs", "afs", "sshfs"),
+    *("ceph", "ceph-fuse", "glusterfs", "lustre", "gpfs", "beegfs", "gfs2", "ocfs2"),
+    *("rclone", "s3fs", "gcsfuse", "juicefs"),
+    *("9p", "virtiofs", "vboxsf", "vmhgfs-fuse", "prl_fs", "grpcfuse"),
+}
+_our_cores: list[int] = []
 
 
 def usable_cores() -> int:
@@ -54,3 +66,52 @@ def room_for_bots(memory_mb: int) -> int:
         if descriptors != resource.RLIM_INFINITY:
             room = min(room, (descriptors - 32) // 4)
     return room
+
+
+def is_on_network(path: Path) -> bool:
+    """Whether a file, which need not exist yet, is on a file system that machines share."""
+    import psutil
+
+    path = path.resolve()
+    if sys.platform == "win32":
+        # A mapped drive resolves to \\server\share. psutil would ask every drive, which can fail.
+        return path.drive.startswith("\\\\")
+    # Of two mounts at one place, the later hides the earlier.
+    types = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    nearest = next((types[place] for place in (path, *path.parents) if place in types), "")
+    return nearest.removeprefix("fuse.") in _NETWORK_TYPES
+
+
+def cores_to_pin_to() -> list[int]:
+    """The cores that we may run on, or none if the system lets no process choose, like macOS."""
+    if sys.platform == "win32" or (sys.platform == "linux" and LINUX_SHORTCUTS):
+        import psutil
+
+        return psutil.Process().cpu_affinity()
+    return []
+
+
+def take_share_of_cores(worker: int, workers: int, pin: bool) -> None:
+    """Choose the cores of this worker, by its number. With `pin`, it and its bots keep to one.
+
+    Call it before starting any thread."""
+    import psutil
+
+    if cores := cores_to_pin_to():
+        most = 1 if pin else max(usable_cores() // workers, 1)
+        _our_cores[:] = cores[worker % len(cores) :: workers][:most]
+    if pin:
+        keep_to_our_cores(psutil.Process())
+
+
+def keep_to_our_cores(process: "psutil.Process") -> None:
+    """Keep a process to this worker's share of the cores, if there is one."""
+    import psutil
+
+    if not _our_cores:
+        return
+    if sys.platform == "win32":
+        process.cpu_affinity(_our_cores)
+    elif sys.platform == "linux":  # where each thread has cores of its own
+        for thread in process.threads():
+            psutil.Process(thread.id).cpu_affinity(_our_cores)

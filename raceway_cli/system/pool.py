@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self, TypeVar
 
-from raceway_cli.errors import BadInput, MachineError, RacewayError
+from raceway_cli.errors import BadInput, MachineError, RacewayError, from_worker
 from raceway_cli.system.threads import load_numpy_on_one_thread
 from raceway_cli.system.workers import WorkerProcess
 
@@ -29,7 +29,7 @@ class Pool:
             self._workers.pop().reap(patience=1)
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        """The result of each task, in order. A RacewayError in a worker is raised here."""
+        """The result of each task, in order. An error in a worker is raised here."""
         if self._size == 1:
             yield from map(function, tasks)
             return
@@ -72,8 +72,8 @@ def serve(pipe: Any) -> None:
         try:
             function, task = _loaded(message)
             result = function(task)
-        except RacewayError as error:
-            result = error
+        except Exception as error:
+            result = from_worker(error)
         pipe.send_bytes(pickle.dumps(result))
 
 

@@ -20,7 +20,7 @@ from raceway_cli.system.programs import first_line, native_command, not_installe
 from raceway_cli.system.signals import keep_exit_statuses
 
 EXTRA_PATHS = "RACEWAY_SANDBOX_PATHS"
-GUESSABLE_SEED = "Warning: a bot can guess a typed seed from the dice. Leave it out of a contest."
+GUESSABLE_SEED = "a bot can guess a typed seed from the dice. Leave it out of a contest."
 SCRATCH = ("/tmp", "/dev/shm")
 TMP_BYTES = 512 << 20
 PACKAGES = "/raceway"

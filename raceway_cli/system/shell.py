@@ -23,13 +23,20 @@ def split_command(text: str) -> list[str]:
     return shlex.split(text)
 
 
-def join_command(words: Iterable[str], folder: str | None = None) -> str:
+def join_command(words: Iterable[str | Path], folder: str | None = None) -> str:
     """A command to paste into this system's shell, which first goes to `folder` if given."""
     quote = _quote_for_windows if sys.platform == "win32" else shlex.quote
-    command = " ".join(map(quote, words))
+    command = " ".join(quote(_spelt(word)) for word in words)
     if folder is None:
         return command
     return f"{'pushd' if sys.platform == 'win32' else 'cd'} {quote(folder)} && {command}"
+
+
+def _spelt(word: str | Path) -> str:
+    """A word as it is typed. A path that begins with a dash would pass for a flag."""
+    if isinstance(word, Path) and str(word).startswith("-"):
+        return os.path.join(os.curdir, word)
+    return str(word)
 
 
 def _quote_for_windows(word: str) -> str:

@@ -43,7 +43,7 @@ class WindowsGroup(Group):
     def __init__(self, argv: list[str], env: dict[str, str], folder: str) -> None:
         executable, command_line = _command_line(argv)
         with ExitStack() as ours, ExitStack() as theirs:
-            self._job = Job()
+            self._job = JobObject()
             ours.callback(self._job.close)
             pipes = []
             for we_write in (True, False, False):
@@ -215,7 +215,7 @@ class _ProcessIds(ctypes.Structure):
     )
 
 
-class _Limits(ctypes.Structure):
+class _ExtendedLimits(ctypes.Structure):
     """JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
 
     CLASS = 9
@@ -231,13 +231,13 @@ class _Limits(ctypes.Structure):
     )
 
 
-class Job(Family):
+class JobObject(Family):
     """A family that Windows itself keeps track of."""
 
     def __init__(self) -> None:
         super().__init__()
         self._handle = wintypes.HANDLE(_checked(_kernel32.CreateJobObjectW(None, None)))
-        limits = _Limits(flags=_KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION)
+        limits = _ExtendedLimits(flags=_KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION)
         _checked(
             _kernel32.SetInformationJobObject(
                 self._handle, limits.CLASS, ctypes.byref(limits), ctypes.sizeof(limits)
@@ -276,9 +276,9 @@ class Job(Family):
 
 
 @cache
-def end_children_with_us() -> Job:
+def end_children_with_us() -> JobObject:
     """Join a job, so that even a bot that has yet to join its own cannot outlive this process."""
-    job = Job()
+    job = JobObject()
     job.add(os.getpid())
     return job
 

@@ -8,9 +8,10 @@ import os
 import sys
 import sysconfig
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,32 @@ def import_path() -> list[str]:
     return folders if ours in folders else [*folders, ours]
 
 
+class _ModulesHere:
+    """Lets a worker import from the current folder what we have imported there, and nothing else.
+
+    That is how it finds an added game in that game's own folder."""
+
+    def __init__(self) -> None:
+        self._folder = os.path.realpath(os.curdir)
+        is_searched = self._folder in map(os.path.realpath, sys.path)
+        self._names = set(filter(self._is_from_here, list(sys.modules) if is_searched else ()))
+
+    def _is_from_here(self, name: str) -> bool:
+        found = None if "." in name else PathFinder.find_spec(name, [self._folder])
+        ours = getattr(sys.modules.get(name), "__file__", None)
+        return bool(found and found.origin and ours and os.path.samefile(found.origin, ours))
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [self._folder]) if name in self._names else None
+
+    def find_distributions(self, context: Any) -> Iterable[Any]:
+        """The folder's distributions, whose entry points name the games."""
+        from importlib.metadata import distributions
+
+        is_search = self._names and context.path is sys.path
+        return distributions(name=context.name, path=[self._folder]) if is_search else ()
+
+
 class WorkerProcess:
     """A process that calls `serve(pipe)` of a module, and the pipe to it."""
 
@@ -45,7 +72,8 @@ class WorkerProcess:
         self._unsent: list[bytes] = []
         try:
             self._pipe, theirs = context.Pipe()
-            self._process = context.Process(target=_start, args=(theirs, module), daemon=True)
+            arguments = theirs, module, _ModulesHere()
+            self._process = context.Process(target=_start, args=arguments, daemon=True)
             with _isolated_spawning():
                 self._process.start()
         except OSError as error:
@@ -157,11 +185,12 @@ def _isolated_spawning() -> Iterator[None]:
             util._args_from_interpreter_flags, spawn.get_preparation_data = usual_flags, usual_data
 
 
-def _start(pipe: Any, module: str) -> None:
+def _start(pipe: Any, module: str, modules_here: _ModulesHere) -> None:
     """The first thing that a worker runs."""
     try:
         try:
             signals.handle_as_worker()
+            sys.meta_path.append(modules_here)
             serve = import_module(module).serve
         except Exception as error:
             pipe.send_bytes(f"{type(error).__name__}: {error}".encode(errors="replace"))

@@ -1,6 +1,6 @@
 """Solutions and reviews as text, for a terminal of 80 columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from textwrap import fill
 from typing import Any
 
@@ -8,12 +8,15 @@ import msgspec
 
 from raceway_cli.analysis.decisions import DecisionLine
 from raceway_cli.analysis.reports import Alternative, BotReview, GameReview, Mistake, Solution
+from raceway_cli.engine.evaluator import PERCENTILES, GameLength
 from raceway_cli.engine.setup import Setup
 from raceway_cli.text import counted, printable
-from raceway_cli.views.length import lengths_text
+from raceway_cli.views.tables import table_text
 
 WIDTH = 80
 NAME_WIDTH = 20
+_MOST_BARS = 16
+_WIDEST_BAR = 40
 
 
 def solution_text(solution: Solution, setup: Setup) -> str:
@@ -35,7 +38,7 @@ def solution_text(solution: Solution, setup: Setup) -> str:
         parts.append(_table(["Seat", "Chance"], rows))
     lengths = {"1 car": solution.turns, f"{solution.players} cars": solution.rounds}
     if known := {cars: length for cars, length in lengths.items() if length}:
-        parts.append(lengths_text(known))
+        parts.append(_lengths_text(known))
     if solution.unsolved:
         parts.append(_wrap(solution.unsolved))
     return "\n\n".join(parts)
@@ -61,7 +64,7 @@ def bot_review_text(review: BotReview) -> str:
     parts = [
         _wrap(f"{printable(review.bot)}: {extent}"),
         _basis(review),
-        _table([], figures, left=[0]),
+        _table([], figures, left=0),
         "Worst decisions:" if review.worst else "No mistakes.",
     ]
     for worst in review.worst:
@@ -94,7 +97,7 @@ def _totals(review: GameReview) -> str:
         )
         for seat, bot in enumerate(review.bots)
     ]
-    return _table(["Seat", "Bot", "Result", "Luck", "Given away", "Decisions"], rows, left=[1])
+    return _table(["Seat", "Bot", "Result", "Luck", "Given away", "Decisions"], rows, left=1)
 
 
 def _turns(review: GameReview) -> str:
@@ -167,11 +170,9 @@ def _spelt(value: Any) -> str:
     return ", ".join(parts)
 
 
-def _table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: Iterable[int] = ()) -> str:
-    from tabulate import tabulate
-
-    align = ["left" if column in left else "right" for column in range(len(rows[0]))]
-    return tabulate(rows, headers, "plain", disable_numparse=True, colalign=align)
+def _table(headers: Sequence[str], rows: Sequence[Sequence[str]], left: int | None = None) -> str:
+    """A table of figures, in which at most one column is text."""
+    return table_text(headers, rows, set(range(len(rows[0]))) - {left}, "plain")
 
 
 def _short(name: str, width: int) -> str:
@@ -181,3 +182,36 @@ def _short(name: str, width: int) -> str:
 
 def _wrap(text: str, indent: int = 0) -> str:
     return fill(text, WIDTH, subsequent_indent=" " * indent, break_on_hyphens=False)
+
+
+def _lengths_text(lengths: dict[str, GameLength]) -> str:
+    """A table of the lengths under their names, and a histogram of the last."""
+    figures = ["Mean", "Shortest", *("Median" if p == 50 else f"{p}%" for p in PERCENTILES)]
+    columns = [
+        [f"{length.mean:.2f}", *map(str, (length.shortest, *length.percentiles.values()))]
+        for length in lengths.values()
+    ]
+    rows = list(zip(figures, *columns, strict=True))
+    table = _table(["", *lengths], rows)
+    name, length = list(lengths.items())[-1]
+    return f"Rounds by which a race is over (exact):\n\n{table}\n\n{_histogram(name, length)}"
+
+
+def _histogram(name: str, length: GameLength) -> str:
+    """Bars of equal spans for all but about 1% at each end."""
+    chances, low, high = length.distribution, length.percentiles[1], length.percentiles[99]
+    span = (high - low) // _MOST_BARS + 1
+    bars = {
+        f"{first}-{first + span - 1}" if span > 1 else str(first): sum(chances[first:][:span])
+        for first in range(low, high + 1, span)
+    }
+    end, tallest = low + len(bars) * span, max(bars.values())
+    if length.shortest < low:
+        bars = {f"under {low}": sum(chances[:low])} | bars
+    if chances[end:]:
+        bars[f"over {end - 1}"] = sum(chances[end:])
+    rows = [
+        (rounds, f"{chance:.1%}", "#" * round(_WIDEST_BAR * chance / tallest))
+        for rounds, chance in bars.items()
+    ]
+    return _table(["Rounds", name, ""], rows, left=2)

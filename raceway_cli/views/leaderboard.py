@@ -6,7 +6,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, RaceRating, Seating, Standing
-from raceway_cli.results.standings import RaceStandings, Standings
+from raceway_cli.reports.standings import RaceStandings, Standings
 from raceway_cli.text import counted
 from raceway_cli.views import leaderboard_figures as figures
 from raceway_cli.views.leaderboard_figures import Column, Times

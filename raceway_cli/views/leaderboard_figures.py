@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Standing
-from raceway_cli.results.standings import RaceStandings, Standings
+from raceway_cli.reporter import alert
+from raceway_cli.reports.standings import RaceStandings, Standings
 from raceway_cli.text import counted, listed
 
 NO_GAMES = "No deal is complete yet."
@@ -180,3 +181,11 @@ def bot_times(standings: Standings) -> list[Times]:
         for row in standings.leaderboard.standings
         if (usage := standings.usage.get(row.bot))
     ]
+
+
+def alert_to_cautions(standings: Standings) -> None:
+    """Tell what a reader must know, where the figures come without their notes."""
+    if standings.leaderboard.seats == "confounded":
+        alert(SEAT_NOTES["confounded"])
+    if standings.secret_races:
+        alert(secret_note(standings))

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import msgspec
-from tabulate import tabulate
 
-from raceway_cli.results.stats import Place, Share, Skill, Stats
+from raceway_cli.reports.stats import Place, Share, Skill, Stats
 from raceway_cli.text import counted, printable
 from raceway_cli.views.sweep_figures import COURSE
+from raceway_cli.views.tables import table_text
 
 _EXTREMES = 5
 
@@ -30,7 +30,7 @@ def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
         for place, share in enumerate(stats.wins_by_turn_order)
     ]
     rows = [by_seat + by_order for by_seat, by_order in zip(seats, order, strict=True)]
-    yield _table(["By seat", "Wins ±95%", "By turn order", "Wins ±95%"], rows)
+    yield table_text(["By seat", "Wins ±95%", "By turn order", "Wins ±95%"], rows)
     error = f" ±{rounds.error:.1f}" if rounds.error else ""
     yield (
         f"A fair share is {1 / len(seats):.1%}. Shared wins: {stats.shared_wins:.1%} of games.\n"
@@ -46,10 +46,10 @@ def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
     if course:
         yield "\n".join(course)
     if stats.skill:
-        skills = [[printable(each.bot), each.against, _share(each)] for each in stats.skill]
-        yield _table(["Skill of", "Against", "Wins ±95%"], skills)
+        skills = [[each.bot, each.against, _share(each)] for each in stats.skill]
+        yield table_text(["Skill of", "Against", "Wins ±95%"], skills)
     if counts := stats.happenings | stats.cards:
-        yield _table(["In a game", "Mean"], [[name, f"{n:.2f}"] for name, n in counts.items()])
+        yield table_text(["In a game", "Mean"], [[name, f"{n:.2f}"] for name, n in counts.items()])
 
     if not stats.spaces:
         return
@@ -76,9 +76,5 @@ def _share(share: Share | Skill) -> str:
 def _places(title: str, places: Sequence[Place], stats: Stats) -> str:
     rows = [[place.label, f"{place.visits:.3f}", f"{place.stops:.3f}"] for place in places]
     if all(place.visits == place.stops for place in stats.spaces):  # nothing is driven over
-        return _table([title, "Landings"], [row[:2] for row in rows])
-    return _table([title, "Visits", "Stops"], rows)
-
-
-def _table(headers: list[str], rows: list[list[str]]) -> str:
-    return tabulate(rows, headers, disable_numparse=True)
+        return table_text([title, "Landings"], [row[:2] for row in rows])
+    return table_text([title, "Visits", "Stops"], rows)

@@ -1,14 +1,22 @@
-"""A game told turn by turn, as it is played or from its record."""
+"""A game told turn by turn, as it is played or from its record, with its faults."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from raceway_cli.engine.events import Event, TurnBegan
-from raceway_cli.engine.record import Fault, Record
+from raceway_cli.engine.record import Fault, FaultKind, Record
 from raceway_cli.engine.setup import Setup
 from raceway_cli.players.player import advice_for
 from raceway_cli.text import counted, listed, printable
-from raceway_cli.views.faults import tell_fault
+
+FAULT_EXPLANATIONS: dict[FaultKind, str] = {
+    "start": "The bot could not be run, or gave no valid answer to hello in time.",
+    "timeout": "The bot did not answer in time. It may be slow, or may not flush its output.",
+    "crash": "The bot exited, was stopped or closed its output before it answered.",
+    "malformed": "The bot wrote a line that was no valid answer. Logs belong on stderr.",
+    "illegal": "The bot chose a move that was not among the legal ones.",
+    "retired": "The bot timed out or failed to start so often that it was no longer run.",
+}
 
 
 class Story:
@@ -94,3 +102,12 @@ def verdict(record: Record) -> str:
         "round-limit": f"on progress, at the limit of {counted(outcome.rounds, 'round')}",
     }[outcome.ending]
     return f"{winners} {'wins' if len(seats) == 1 else 'share the win'} {how}."
+
+
+def tell_fault(fault: Fault, name: str, *, public: bool = False) -> str:
+    """A fault in a line. Its detail may quote the bot's output, so the public gets none of it."""
+    if public:
+        cause = FAULT_EXPLANATIONS[fault.kind]
+    else:
+        cause = f"{fault.detail} ({fault.timing})" if fault.timing else fault.detail
+    return f"Fault of {name} ({fault.kind}): {cause}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from raceway_cli.tournament.experiments.sweep import Figure, Sweep
+from raceway_cli.experiments.sweep import Figure, Sweep
 from raceway_cli.views import sweep_figures as figures
 from raceway_cli.views.tables import Format, Table, csv_text, draw, draw_notes
 

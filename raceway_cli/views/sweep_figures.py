@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from raceway_cli.experiments.sweep import Sweep, VariantReport
 from raceway_cli.ratings.estimate import Estimate
 from raceway_cli.text import counted, listed
-from raceway_cli.tournament.experiments.sweep import Sweep, VariantReport
 
 
-class Column(NamedTuple):
+class FigureKind(NamedTuple):
     """A kind of figure. A share has the `scale` 100."""
 
     key: str
@@ -27,25 +27,31 @@ class Column(NamedTuple):
 
 _EDGE = "its share of the wins among equal bots less a fair share, in percentage points"
 _SKILL = "the percentage that the bot wins with {} in every other seat"
-_STARTER = Column("starter", "Starter", f"who moves first: {_EDGE}", scale=100, is_edge=True)
+_STARTER = FigureKind("starter", "Starter", f"who moves first: {_EDGE}", scale=100, is_edge=True)
 COURSE = (
-    Column("lead_changes", "Lead changes", "how often a round ends with a new leader", digits=2),
-    Column("comebacks", "Comebacks", "the percentage of games lost by the halfway leader", 1, 100),
-    Column("margin", "Margin", "the winner's lead in progress over the next"),
+    FigureKind(
+        "lead_changes", "Lead changes", "how often a round ends with a new leader", digits=2
+    ),
+    FigureKind(
+        "comebacks", "Comebacks", "the percentage of games lost by the halfway leader", 1, 100
+    ),
+    FigureKind("margin", "Margin", "the winner's lead in progress over the next"),
 )
 _OTHERS = (
-    Column("rounds", "Rounds", "the mean length of a game"),
-    Column("unfinished", "Unfinished", "the percentage of games stopped by max_rounds", scale=100),
+    FigureKind("rounds", "Rounds", "the mean length of a game"),
+    FigureKind(
+        "unfinished", "Unfinished", "the percentage of games stopped by max_rounds", scale=100
+    ),
     *COURSE,
-    Column("against_greedy", "v. greedy", _SKILL.format("greedy"), scale=100),
-    Column("against_random", "v. random", _SKILL.format("random"), scale=100),
+    FigureKind("against_greedy", "v. greedy", _SKILL.format("greedy"), scale=100),
+    FigureKind("against_random", "v. random", _SKILL.format("random"), scale=100),
 )
 
 
-def columns(sweep: Sweep) -> list[Column]:
+def columns(sweep: Sweep) -> list[FigureKind]:
     """The kinds of figure that some variant has."""
     seats = [
-        Column(f"seat_{seat}", f"Seat {seat}", _EDGE, scale=100, is_edge=True)
+        FigureKind(f"seat_{seat}", f"Seat {seat}", _EDGE, scale=100, is_edge=True)
         for seat in range(max(variant.players for variant in sweep.variants))
     ]
     present = {key for variant in sweep.variants for key in variant.figures}
@@ -74,7 +80,7 @@ def title(sweep: Sweep, changes: Sequence[str]) -> str:
     return f"{', '.join(shared)}: {size}" if shared else size
 
 
-def cell(column: Column, variant: VariantReport) -> str:
+def cell(column: FigureKind, variant: VariantReport) -> str:
     """A variant's figure, or a dash."""
     figure = variant.figures.get(column.key)
     if figure is None:
@@ -82,7 +88,7 @@ def cell(column: Column, variant: VariantReport) -> str:
     return f"{column.text(figure)} exact" if figure.exact else column.text(figure)
 
 
-def difference_cell(column: Column, variant: VariantReport) -> str:
+def difference_cell(column: FigureKind, variant: VariantReport) -> str:
     """A figure's difference from the first variant's, or nothing."""
     figure = variant.figures.get(column.key)
     return column.text(figure.difference, signed=True) if figure and figure.difference else ""

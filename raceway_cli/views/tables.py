@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -20,21 +20,33 @@ class Table(Struct):
     rows: list[list[str]]
 
 
-def draw(table: Table, format: Format) -> str:
-    """A table under its title."""
+def table_text(
+    headers: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    right: Container[int] = (),
+    style: str = "simple",
+) -> str:
+    """Rows under their headers, in one of tabulate's styles, with these columns to the `right`."""
     from tabulate import tabulate
 
-    escape: Callable[[str], str] = _markdown if format == "markdown" else printable
-    align = ["left" if header in _TEXT_COLUMNS else "right" for header in table.headers]
-    drawn = tabulate(
-        [[escape(cell) for cell in row] for row in table.rows],
-        [escape(header) for header in table.headers],
-        tablefmt={"markdown": "pipe", "latex": "latex"}.get(format, "simple"),
+    escape: Callable[[str], str] = _markdown if style == "pipe" else printable
+    columns = range(len(rows[0]) if rows else 0)
+    return tabulate(
+        [[escape(cell) for cell in row] for row in rows],
+        [escape(header) for header in headers],
+        style,
         disable_numparse=True,
-        colalign=align if table.rows else None,
+        colalign=["right" if column in right else "left" for column in columns] or None,
     )
-    title = {"markdown": "**{}**\n", "latex": "% {}"}.get(format, "{}\n")
-    return f"{title.format(escape(table.title))}\n{drawn}"
+
+
+def draw(table: Table, format: Format) -> str:
+    """A table under its title."""
+    figures = [index for index, header in enumerate(table.headers) if header not in _TEXT_COLUMNS]
+    style = {"markdown": "pipe", "latex": "latex"}.get(format, "simple")
+    title = _markdown(table.title) if format == "markdown" else printable(table.title)
+    heading = {"markdown": "**{}**\n", "latex": "% {}"}.get(format, "{}\n").format(title)
+    return f"{heading}\n{table_text(table.headers, table.rows, figures, style)}"
 
 
 def draw_notes(lines: Iterable[str], format: Format) -> str:

@@ -1,5 +1,6 @@
 """Set-ups for the tests of analysis: small, odd and random ones."""
 
+from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.engine.loading import load_rules, restore
 from raceway_cli.errors import BadInput
 from raceway_cli.players.builtin import make_builtin
@@ -30,7 +31,9 @@ def raceway(squares=SQUARES, **options):
 
 def play(setup, bots, seed):
     """`bots` are players, or the names of built-ins."""
-    players = [make_builtin(b, setup, len(bots), None) if isinstance(b, str) else b for b in bots]
+    players = [
+        make_builtin(b, Evaluators(setup, len(bots))) if isinstance(b, str) else b for b in bots
+    ]
     return play_game(setup, players, tuple("abcdefghijklmnop"[: len(bots)]), str(seed))
 
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from raceway_cli.analysis import cache
-from raceway_cli.analysis.evaluator import Unsolved
 from raceway_cli.analysis.solve import solve
+from raceway_cli.engine.evaluator import Unsolved
 from tests.analysis.setups import monza
 
 WORKER = """

@@ -5,8 +5,8 @@ from statistics import fmean, stdev, variance
 
 import pytest
 
-from raceway_cli.analysis.choosing import best_evaluator
-from raceway_cli.analysis.luck import LuckMeter
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.luck import luck_of
 from raceway_cli.engine.decision import to_json
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.outcome import win_shares
@@ -48,7 +48,7 @@ def kind_of_roll(position):
     ],
 )
 def test_each_kind_of_roll_has_no_luck_on_average(setup, players, exact, kinds):
-    evaluator = best_evaluator(setup, players, None)
+    evaluator = Evaluators(setup, players).best()
     largest = defaultdict(float)
 
     def check(position):
@@ -75,9 +75,9 @@ def test_each_kind_of_roll_has_no_luck_on_average(setup, players, exact, kinds):
     ("setup", "players"), [(monza(turbo_dice=1, bonus_move=True), 2), (raceway(finish="stay"), 4)]
 )
 def test_under_best_play_exact_luck_is_the_whole_result(setup, players):
-    meter = LuckMeter(setup, players, None)
+    judge = Evaluators(setup, players).best()
     records = [play(setup, ["perfect"] * players, seed) for seed in range(100)]
-    skill = [win_shares(r.outcome.ranks)[0] - meter.measure(r)[0] for r in records]
+    skill = [win_shares(r.outcome.ranks)[0] - luck_of(r, judge)[0] for r in records]
     assert max(skill) - min(skill) < 1e-6
 
 
@@ -85,9 +85,9 @@ def test_under_best_play_exact_luck_is_the_whole_result(setup, players):
     ("setup", "players"), [(monza(), 2), (monza(rerolls=1), 3), (raceway(CARDS), 3)]
 )
 def test_forfeits_do_not_bias_luck(setup, players):
-    meter = LuckMeter(setup, players, None)
+    judge = Evaluators(setup, players).best()
     records = [play(setup, [SoreLoser(), *["greedy"] * (players - 1)], n) for n in range(1500)]
-    lucks = [meter.measure(record) for record in records]
+    lucks = [luck_of(record, judge) for record in records]
     for seat_lucks in zip(*lucks, strict=True):
         assert abs(fmean(seat_lucks)) < 3.5 * stdev(seat_lucks) / sqrt(len(records))
     # Leaving those games out would have been a bias.
@@ -106,14 +106,14 @@ def test_forfeits_do_not_bias_luck(setup, players):
 @pytest.mark.slow
 def test_estimated_luck_explains_most_of_the_result(rules, players, bot, saving):
     setup = load_rules(rules)
-    meter = LuckMeter(setup, players, None)
+    judge = Evaluators(setup, players).best()
     records = [play(setup, [bot] * players, seed) for seed in range(80)]
     shares = [share for record in records for share in win_shares(record.outcome.ranks)]
-    lucks = [luck for record in records for luck in meter.measure(record)]
-    assert not meter.exact
+    lucks = [luck for record in records for luck in luck_of(record, judge)]
+    assert not judge.exact
     assert variance(shares) > saving * variance(map(float.__sub__, shares, lucks))
 
 
 def test_dice_too_many_to_average_count_no_luck():
     setup = raceway(CARDS * 100, laps=100, sides=10_000, first="seat-order")
-    assert LuckMeter(setup, 2, None).measure(play(setup, ["expert", "random"], 1)) == (0, 0)
+    assert luck_of(play(setup, ["expert", "random"], 1), Evaluators(setup, 2).best()) == (0, 0)

@@ -8,8 +8,8 @@ from statistics import fmean, stdev
 
 import pytest
 
-from raceway_cli.analysis.choosing import estimating_evaluator, exact_evaluator
-from raceway_cli.analysis.luck import LuckMeter
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.luck import luck_of
 from raceway_cli.analysis.solve import solve
 from raceway_cli.engine.loading import load_rules
 from tests.analysis.setups import CHUTES, play, raceway, random_house_rules
@@ -121,16 +121,16 @@ def test_the_referee_agrees_with_the_chain(setup):
 
 @pytest.mark.parametrize("setup", [GOOSE, LOOPING, SIXES])
 def test_exact_luck_explains_the_whole_result(setup):
-    meter, chances = LuckMeter(setup, 3, None), solve(setup, 3, None).win_chance
+    judge, chances = Evaluators(setup, 3).best(), solve(setup, 3, None).win_chance
     for seed in range(20):
         record = play(setup, ["perfect"] * 3, seed)
-        luck = meter.measure(record)
+        luck = luck_of(record, judge)
         left = [won - lucky for won, lucky in zip(record.win_shares(), luck, strict=True)]
         assert left == pytest.approx(chances, abs=1e-7)
 
 
 def test_exact_chances_hold_in_the_middle_of_a_turn():
-    evaluator = exact_evaluator(LOOPING, 2, None)
+    evaluator = Evaluators(LOOPING, 2).exact()
     for step in play(LOOPING, ["perfect"] * 2, 3).steps():
         mean = 0.0
         for outcome, chance in step.position.chances():
@@ -145,7 +145,7 @@ def test_exact_chances_hold_in_the_middle_of_a_turn():
 @pytest.mark.parametrize("seed", range(6))
 def test_estimated_luck_has_a_mean_of_zero_at_every_roll(seed):
     setup = random_house_rules(Random(seed))
-    evaluator = estimating_evaluator(setup, 2, None)
+    evaluator = Evaluators(setup, 2).estimate()
     for step in play(setup, ["random"] * 2, seed).steps():
         if step.dice is not None and evaluator.luck(step.position, step.dice):
             rolls = step.position.chances()

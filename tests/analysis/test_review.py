@@ -1,8 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from raceway_cli.analysis.luck import LuckMeter
-from raceway_cli.analysis.review import Reviewer, review_bot
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.luck import luck_of
+from raceway_cli.analysis.review import review_bot, review_game
 from raceway_cli.analysis.solve import solve
 from raceway_cli.engine.events import TurnBegan
 from raceway_cli.engine.loading import load_rules
@@ -13,8 +14,10 @@ SETUP = monza(bonus_move=True, turbo_dice=1)
 
 
 def reviews(games):
-    reviewer = Reviewer(SETUP, 2, None)
-    return [(str(n), reviewer.review(play(SETUP, ["random", "perfect"], n))) for n in range(games)]
+    judge = Evaluators(SETUP, 2).best()
+    return [
+        (str(n), review_game(play(SETUP, ["random", "perfect"], n), judge)) for n in range(games)
+    ]
 
 
 def test_an_exact_review_accounts_for_the_whole_result():
@@ -27,13 +30,13 @@ def test_an_exact_review_accounts_for_the_whole_result():
 def test_mistakes_point_at_their_turn_and_decision():
     setup = load_rules("rolling-raceway")
     record = play(setup, ["random", "expert", "random"], 1)
-    review = Reviewer(setup, 3, None).review(record)
+    review = review_game(record, Evaluators(setup, 3).best())
     events, asked = [], []
     for decision, move in record.replay(lambda event, _: events.append(event)):
         turn = sum(isinstance(event, TurnBegan) for event in events) - 1
         asked.append((turn, decision.seat, setup.describe(decision.legal[move], record.bots)))
     assert [turn.seat for turn in review.turns] == [e.seat for e in events if type(e) is TurnBegan]
-    assert tuple(review.luck) == LuckMeter(setup, 3, None).measure(record)
+    assert tuple(review.luck) == luck_of(record, Evaluators(setup, 3).best())
     assert {mistake.seat for mistake in review.mistakes} in ({0}, {2}, {0, 2})
     for mistake in review.mistakes:
         assert asked[mistake.decision] == (mistake.turn, mistake.seat, mistake.played)
@@ -59,7 +62,7 @@ def test_a_bot_is_judged_over_its_games():
 def test_text_fits_a_terminal_and_is_harmless(players):
     setup = raceway()
     record = replace(play(setup, ["random"] * players, 1), bots=("\x1b[2J" + "x" * 60,) * players)
-    review = game_review_text(Reviewer(setup, players, None).review(record))
+    review = game_review_text(review_game(record, Evaluators(setup, players).best()))
     assert "Values are exact" in review
     assert "\x1b" not in review
     solutions = [solution_text(solve(each, 3, None), each) for each in (setup, monza())]

@@ -1,7 +1,7 @@
 import numpy as np
 
-from raceway_cli.games.monza.analysis.rolls import rolls_of
-from raceway_cli.games.monza.analysis.routes import routes_from
+from raceway_cli.games.monza.analysis.distinct_rolls import rolls_of
+from raceway_cli.games.monza.analysis.route_tables import routes_from
 from tests.analysis.setups import monza
 
 

@@ -8,7 +8,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import distinct
 from raceway_cli.bots.prepare import fingerprint, prepare
 from raceway_cli.errors import BadInput
-from raceway_cli.tournament.planning.plan import read_plan
+from raceway_cli.planning.read_plan import read_plan
 from tests.user import need
 
 

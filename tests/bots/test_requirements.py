@@ -12,7 +12,7 @@ import pytest
 from raceway_cli.bots.bot import read_bot_file
 from raceway_cli.bots.requirements import read_requirements
 from raceway_cli.errors import BadInput
-from tests.tournament.cluster import Cluster
+from tests.running.cluster import Cluster
 from tests.user import ROOT, bots, need_sandbox
 
 WHEEL = "gears-1.0-py3-none-any.whl"

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.test_added_game import HOLDER, PIG, installed  # noqa: F401
-from tests.tournament.cluster import Cluster
+from tests.running.cluster import Cluster
 from tests.user import bots
 
 

@@ -7,8 +7,9 @@ import pytest
 from msgspec import Struct
 
 import raceway_cli as raceway
-from raceway_cli.analysis.luck import LuckMeter
-from raceway_cli.analysis.review import Reviewer
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.luck import luck_of
+from raceway_cli.analysis.review import review_game
 from tests.user import ROOT
 
 sys.path.append(str(ROOT / "docs/examples/raceway-pig"))
@@ -99,12 +100,12 @@ def test_winning_chances_are_all_that_luck_reviews_and_expert_need():
     setup = Judged(PigRules(game="pig", goal=31))
     records = [raceway.play(setup, ["expert", "random"], seed=seed) for seed in range(200)]
     shares = [record.win_shares()[0] for record in records]
-    lucks = [LuckMeter(setup, 2, None).measure(record)[0] for record in records]
+    lucks = [luck_of(record, Evaluators(setup, 2).best())[0] for record in records]
     assert abs(sum(lucks)) / 200 < 0.1
     mean = sum(shares) / 200
     noise = sum((share - luck - mean) ** 2 for share, luck in zip(shares, lucks, strict=True))
     assert noise < sum((share - mean) ** 2 for share in shares) / 2
-    reviews = [Reviewer(setup, 2, None).review(record) for record in records[:20]]
+    reviews = [review_game(record, Evaluators(setup, 2).best()) for record in records[:20]]
     assert {mistake.seat for review in reviews for mistake in review.mistakes} == {1}
 
 

@@ -11,8 +11,8 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 import raceway_cli as raceway
-from raceway_cli.envs import choose_with, env, gym_env
-from raceway_cli.envs.encoding import Choice, Encoding
+from raceway_cli.envs import env, gym_env
+from raceway_cli.envs.encoding import Choice, Encoding, choose_with
 from tests.analysis.setups import CHUTES, monza, random_setup
 from tests.user import PYTHON_STARTER, ROOT, unruly
 

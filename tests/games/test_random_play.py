@@ -12,7 +12,7 @@ from raceway_cli import check_game
 from raceway_cli.engine.loading import restore
 from raceway_cli.engine.record import Fault, Record
 from raceway_cli.errors import BadInput
-from raceway_cli.games.monza.move_count import most_moves
+from raceway_cli.games.monza.board import most_moves
 from tests.games import naive_monza
 from tests.games.scenes import COLORS, set_up
 

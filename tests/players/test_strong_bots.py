@@ -4,8 +4,9 @@ from statistics import fmean
 
 import pytest
 
-from raceway_cli.analysis.luck import LuckMeter
-from raceway_cli.analysis.review import Reviewer
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.luck import luck_of
+from raceway_cli.analysis.review import review_game
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.outcome import win_shares
 from raceway_cli.errors import BadInput
@@ -21,7 +22,7 @@ class Watched(Player):
     """`expert`, which must leave the state alone and need nothing but the decision."""
 
     def __init__(self, setup, players):
-        self._bot = make_builtin("expert", setup, players, None)
+        self._bot = make_builtin("expert", Evaluators(setup, players))
 
     def choose(self, position):
         before = deepcopy(position.decision)
@@ -33,7 +34,7 @@ class Watched(Player):
 
 def play_and_review(setup, players, seed):
     bots = [Watched(setup, players), *["random", "expert"] * 8][:players]
-    review = Reviewer(setup, players, None).review(play(setup, bots, seed))
+    review = review_game(play(setup, bots, seed), Evaluators(setup, players).best())
     for turn in review.turns:
         assert sum(turn.chances) == pytest.approx(1, abs=1e-4)
     assert sum(review.luck) == pytest.approx(0, abs=1e-6)
@@ -72,11 +73,11 @@ def test_expert_plays_set_ups_too_large_for_its_tables(setup, players):
 @pytest.mark.slow
 def test_expert_is_strong(rules, rival, deals, least):
     setup = load_rules(rules)
-    meter, shares = LuckMeter(setup, 2, None), []
+    judge, shares = Evaluators(setup, 2).best(), []
     for seed in range(deals):
         for seat, bots in enumerate([["expert", rival], [rival, "expert"]]):
             record = play(setup, bots, seed)
-            shares.append(win_shares(record.outcome.ranks)[seat] - meter.measure(record)[seat])
+            shares.append(win_shares(record.outcome.ranks)[seat] - luck_of(record, judge)[seat])
     assert fmean(shares) > least
 
 
@@ -86,4 +87,4 @@ def test_expert_is_strong(rules, rival, deals, least):
 )
 def test_perfect_refuses_where_there_is_no_solution(rules, players, why):
     with pytest.raises(BadInput, match=f"{why}.*`expert`"):
-        make_builtin("perfect", load_rules(rules), players, None)
+        make_builtin("perfect", Evaluators(load_rules(rules), players))

@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from raceway_cli.ratings import luck as adjusting
+from raceway_cli.ratings import luck_adjustment as adjusting
 from raceway_cli.ratings.bradley_terry import ELO
 from raceway_cli.ratings.deals import Deals
 from raceway_cli.ratings.ledger import Ledger
-from raceway_cli.ratings.luck import AdjustedShares
+from raceway_cli.ratings.luck_adjustment import AdjustedShares
 from raceway_cli.ratings.rate import fit_ratings
 
 UNEXPLAINED = 0.06  # leaves about a sixtieth of a game's variance

@@ -10,9 +10,9 @@ from random import Random
 import pytest
 
 import raceway_cli as raceway
+from raceway_cli.reports.stats import board_stats
 from raceway_cli.results.reader import open_results
 from raceway_cli.results.replay_file import read_replay
-from raceway_cli.results.stats import board_stats
 from tests.user import bots
 
 SOUND = Path(__file__).parent / "stored/format-1.db"

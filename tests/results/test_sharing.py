@@ -11,12 +11,12 @@ import pytest
 
 import raceway_cli as raceway
 from raceway_cli.bots.home import Home
+from raceway_cli.planning.read_plan import read_plan
+from raceway_cli.reporter import Reporter, reporting
 from raceway_cli.results.reader import open_results
-from raceway_cli.system.mounts import is_on_network
-from raceway_cli.tournament import runner
-from raceway_cli.tournament.luck import with_luck
-from raceway_cli.tournament.planning.plan import read_plan
-from raceway_cli.tournament.progress import Progress
+from raceway_cli.running import runner
+from raceway_cli.running.measuring import with_luck
+from raceway_cli.system.machine import is_on_network
 from tests.user import bots, need_sandbox, wait_until
 
 PAIR = bots("greedy", "random")
@@ -93,8 +93,8 @@ def test_luck_belongs_to_the_game_that_was_measured(user):
     flags = ("--deals", 20, "--seed", 1, "--workers", 1, "--out")
     user.run("tournament", *bots("x=random", "greedy"), *flags, "r.db")
 
-    class ReplayingMeanwhile(Progress):
-        def update(self, done, total, note=""):
+    class ReplayingMeanwhile(Reporter):
+        def show_progress(self, done, total, what):
             self.calls = getattr(self, "calls", 0) + 1
             if self.calls == 2:  # the old games are with the worker, which is still starting
                 assert done == 0
@@ -102,13 +102,13 @@ def test_luck_belongs_to_the_game_that_was_measured(user):
                 user.run("tournament", *again, *flags, "r.db")
 
     def luck(name, progress):
-        with open_results(user.folder / name) as results:
-            with_luck(results, Home(None), 1, progress)
+        with open_results(user.folder / name) as results, reporting(progress):
+            with_luck(results, Home(None), None, 1)
             return [row.luck for row in results.rows()]
 
     luck("r.db", ReplayingMeanwhile())
     user.run("tournament", *bots("x=greedy", "greedy"), *flags, "fresh.db")
-    assert luck("r.db", Progress()) == luck("fresh.db", Progress())
+    assert luck("r.db", Reporter()) == luck("fresh.db", Reporter())
 
 
 def test_a_reader_does_not_mix_two_versions_of_a_bot(user):
@@ -139,12 +139,13 @@ def test_no_write_ahead_log_is_used_on_a_network(tmp_path, monkeypatch, kind, jo
     mount(monkeypatch, {tmp_path: kind})
     out, home, seen = tmp_path / "r.db", Home(None), set()
 
-    class Looking(Progress):
-        def update(self, done, total, note=""):
+    class Looking(Reporter):
+        def show_progress(self, done, total, what):
             with closing(sqlite3.connect(out)) as db:
                 seen.update(db.execute("PRAGMA journal_mode").fetchone())
 
     plan = read_plan(None, home, bots=["greedy", "random"])
-    runner.run_tournament(plan, runner.RunOptions(home, out, workers=1), Looking())
+    with reporting(Looking()):
+        runner.run_tournament(plan, runner.RunOptions(home, out, workers=1))
     assert seen == {journal}
     assert raceway.rate(out).games == 200

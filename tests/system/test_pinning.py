@@ -25,7 +25,7 @@ def test_each_worker_shares_a_core_of_its_own_with_its_bots(user, command):
 
 
 def test_a_system_that_cannot_pin_says_so_and_plays(monkeypatch):
-    monkeypatch.setattr("raceway_cli.system.pinning.LINUX_SHORTCUTS", False)
+    monkeypatch.setattr("raceway_cli.system.machine.LINUX_SHORTCUTS", False)
     with pytest.warns(UserWarning, match="--pin does nothing here"):
         results = raceway_cli.run_tournament(bots=["greedy", "random"], deals=2, pin=True)
     assert raceway_cli.rate(results).games == 4

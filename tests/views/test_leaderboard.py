@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from raceway_cli.results.merging import read_standings
+from raceway_cli.reports.merging import read_standings
 from raceway_cli.views.leaderboard import render
 from tests.user import strict_json
 

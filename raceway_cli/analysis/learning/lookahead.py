@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats
-from raceway_cli.analysis.evaluator import MAX_OUTCOMES, Evaluator
 from raceway_cli.analysis.learning.leaves import Estimate, Leaves, searched_outcomes
 from raceway_cli.analysis.learning.network import Network, as_inputs
+from raceway_cli.engine.evaluator import MAX_OUTCOMES, Evaluator, P
 from raceway_cli.engine.features import Features
 from raceway_cli.engine.position import Position
-from raceway_cli.engine.race import Race
+from raceway_cli.engine.rounds import RoundsPosition
 
 
 class Example(NamedTuple):
@@ -23,7 +23,7 @@ class Example(NamedTuple):
     seat: int
 
 
-class Lookahead(Evaluator):
+class Lookahead(Evaluator[P]):
     """An evaluator that goes by a network of so many `inputs`, once it has loaded one."""
 
     inputs: int
@@ -33,14 +33,14 @@ class Lookahead(Evaluator):
         """Go by this network from now on."""
 
     @abstractmethod
-    def example(self, position: Position, rolled: bool) -> Example | None:
+    def example(self, position: P, rolled: bool) -> Example | None:
         """The position, if it is of a kind that the network is asked about, and so must learn.
 
         The game is not over. `rolled` says that dice led to the position, and not a move.
         """
 
 
-class Expectimax(Lookahead):
+class Expectimax(Lookahead[Position]):
     """The lookahead for any game: over each move, and the dice that follow it."""
 
     def __init__(self, features: Features, players: int, estimate: Estimate) -> None:
@@ -69,9 +69,9 @@ class Expectimax(Lookahead):
         return list(self._leaves.sums()[0].tolist())
 
     def turn_chances(self, position: Position) -> Sequence[float]:
-        if isinstance(position, Race):  # it still shows the dice of the turn before
+        if isinstance(position, RoundsPosition):  # it still shows the dice of the turn before
             position = position.copy()
-            assert isinstance(position, Race)
+            assert isinstance(position, RoundsPosition)
             if not position.begin_turn():
                 position.end_turn()
             position.settle()

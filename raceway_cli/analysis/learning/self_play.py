@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from raceway_cli.analysis.arrays import Floats
-from raceway_cli.analysis.evaluator import first_best
 from raceway_cli.analysis.learning.lookahead import Example, Lookahead
 from raceway_cli.analysis.learning.network import Network
+from raceway_cli.analysis.luck import play_with_luck
+from raceway_cli.engine.evaluator import first_best
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.setup import Setup
 
@@ -59,30 +60,31 @@ class SelfPlay:
         missing = rng.randint(1, players - 2) if players > 2 and rng.random() < FORFEITS else 0
         position = self._setup.opening(players, rng.sample(range(players), missing))
         visits: list[_Visit] = []
-        while position.outcome is None:
-            rolled = not position.choices
-            if rolled:
-                number = rng.randrange(position.rolls())
-                if visits and (luck := lookahead.luck(position, position.outcome_of(number))):
-                    visits[-1].luck.append(luck)
-                position.apply_roll(number)
-                position.settle()
-            elif self._move(position, rng) and visits:
+
+        def choose(position: Position) -> int:
+            move, best = self._move(position, rng)
+            if move != best and visits:
                 visits[-1].strayed = True
-            if position.outcome is None and (example := lookahead.example(position, rolled)):
+            return move
+
+        rolled = None  # whether dice led to the position, once a step has led to it
+        for luck in play_with_luck(position, choose, lambda p: rng.randrange(p.rolls()), lookahead):
+            if rolled is not None and (example := lookahead.example(position, rolled)):
                 visits.append(_Visit(example))
+            if luck and visits:
+                visits[-1].luck.append(luck)
+            rolled = not position.choices
         return self._lessons(visits, np.array(position.win_shares()))
 
-    def _move(self, position: Position, rng: Random) -> bool:
-        """Make a move, and say whether it strayed from the best."""
+    def _move(self, position: Position, rng: Random) -> tuple[int, int]:
+        """The move to make, and the best one."""
         values, draw = self._lookahead.move_values(position), rng.random()
         move = best = first_best(values)
         if draw < ANY_MOVES:
             move = rng.randrange(position.choices)
         elif draw < ANY_MOVES + NEAR_MOVES:
             move = first_best([value + NEARNESS * rng.expovariate(1) for value in values])
-        position.play(move)
-        return move != best
+        return move, best
 
     def _lessons(self, visits: list[_Visit], result: Floats) -> Lessons:
         players, count = self._players, len(visits)

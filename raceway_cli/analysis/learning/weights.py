@@ -1,5 +1,6 @@
 """Trained weights as they are stored and sent: those that come with raceway, and a user's own."""
 
+import os
 from functools import lru_cache
 from hashlib import sha256
 from itertools import pairwise
@@ -110,16 +111,11 @@ def shipped_weights(setup: Setup, players: int) -> Weights | None:
     return weights_in(SHIPPED, setup, players)
 
 
-def judging_weights(setup: Setup, players: int, named: Path | None) -> Weights | None:
-    """The weights for luck and reviews. A user's own count only if they are `named`."""
-    if named is None:
-        return shipped_weights(setup, players)
-    return read_weights(named, setup, players)
-
-
-def playing_weights(setup: Setup, players: int, trained: Path) -> Weights | None:
-    """The weights of `master`: those in the folder of `trained` ones, or else the shipped."""
-    return weights_in(trained, setup, players) or shipped_weights(setup, players)
+def named_weights(path: str | Path | None) -> Path | None:
+    """The weights that a user has named, if any. Raises BadInput if there is no such path."""
+    if path is not None and not os.path.exists(path):
+        raise unreadable(Path(path), FileNotFoundError())
+    return None if path is None else Path(path)
 
 
 def _subject(title: str, players: int) -> str:

@@ -3,15 +3,14 @@
 from functools import cached_property
 from itertools import combinations_with_replacement
 from math import comb
-from typing import Any
 
 from raceway_cli.engine.actions import Actions
-from raceway_cli.games.monza.position import REROLL
+from raceway_cli.games.monza.position import REROLL, MonzaPosition
 from raceway_cli.games.monza.rules import MonzaRules
 from raceway_cli.games.monza.track import Track
 
 
-class MonzaActions(Actions):
+class MonzaActions(Actions[MonzaPosition]):
     """A drive is known by the space that it ends on, the dice that it uses, and its tiles."""
 
     def __init__(self, rules: MonzaRules, track: Track) -> None:
@@ -22,7 +21,7 @@ class MonzaActions(Actions):
         rerolls = comb(len(rules.colors) + rules.dice, rules.dice) if rules.rerolls else 0
         super().__init__(self._drives + rerolls)
 
-    def of_moves(self, position: Any) -> list[tuple[int, ...]]:
+    def of_moves(self, position: MonzaPosition) -> list[tuple[int, ...]]:
         if position.stage == REROLL:
             return [(self._rerolls[move.reroll],) for move in position.legal]
         moves = position.moves

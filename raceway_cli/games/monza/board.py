@@ -8,19 +8,23 @@ B.back <= A.front < B.front.
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
+from functools import reduce
+from math import comb
+from operator import or_
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from raceway_cli.config.nodes import Problem
 from raceway_cli.engine.rules import MAX_SPACES, Name
-from raceway_cli.games.monza.rules import FINISH, START, TIRE
+from raceway_cli.games.monza.rules import FINISH, START, TIRE, MonzaRules
 from raceway_cli.text import match, quoted, suggest
 
 MAX_LANES = 8
 MAX_LENGTH = 1000
 
 Lane = Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_SPACES)]
+MAX_MOVES = 30_000
 
 
 class MonzaBoardFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -136,3 +140,25 @@ def _check_no_dead_end(spaces: list[Space], lanes: list[list[Space]]) -> None:
 def as_file(board: MonzaBoard) -> MonzaBoardFile:
     lanes = (tuple(f"{s.color} {s.front - s.back}" for s in lane) for lane in board.lanes())
     return MonzaBoardFile(name=board.name, lanes=tuple(lanes))
+
+
+def most_moves(board: MonzaBoard, dice: int, tiles: int) -> int:
+    """The most moves, each an (end, steps, tiles), that a car could have if all colors fitted."""
+    ends = [1 << space.id for space in board.spaces]  # by start, a bit for each space reached
+    moves = [1] * len(ends)
+    for steps in range(1, dice + tiles + 1):
+        ends = [reduce(or_, [ends[to] for to in space.next], 0) for space in board.spaces]
+        tile_sets = sum(comb(tiles, spent) for spent in range(max(steps - dice, 0), steps + 1))
+        moves = [n + end.bit_count() * tile_sets for n, end in zip(moves, ends, strict=True)]
+    return max(moves)
+
+
+def check_move_count(board: MonzaBoard, rules: MonzaRules) -> None:
+    tiles = len(rules.colors) if rules.accelerators else 0
+    moves = most_moves(board, max(rules.dice, rules.turbo_dice), tiles)
+    if moves > MAX_MOVES:
+        raise Problem(
+            f"a roll could have {moves:,} legal moves on this board, over the limit of "
+            f"{MAX_MOVES:,}; use fewer dice, colors or lanes",
+            "lanes",
+        )

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from raceway_cli.analysis.board_use import BoardUse
 from raceway_cli.engine.events import Event
+from raceway_cli.engine.view import BoardUse
 from raceway_cli.games.monza.board import MonzaBoard
 from raceway_cli.games.monza.events import Bumped, Drove, Rolled
 from raceway_cli.games.monza.rules import TIRE

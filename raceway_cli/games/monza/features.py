@@ -16,7 +16,7 @@ _MORE_REROLLS: Final = 5
 _TILES: Final = 6
 
 
-class MonzaFeatures(Features):
+class MonzaFeatures(Features[MonzaPosition]):
     """The features of one track and seat count. Those of a car depend on no other car."""
 
     def __init__(self, track: Track, players: int) -> None:
@@ -36,23 +36,22 @@ class MonzaFeatures(Features):
         self.car_size = _TILES + colors + len(track.spaces)
         super().__init__(self.first_car + players * self.car_size)
 
-    def write(self, position: Any, seat: int, row: Any, at: int) -> None:
-        race: MonzaPosition = position
+    def write(self, position: MonzaPosition, seat: int, row: Any, at: int) -> None:
         players = self._players
         row[at + seat] = 1.0
-        row[at + self._mover + (race.turn - seat) % players] = 1.0
-        row[at + self._stage + race.stage] = 1.0
-        self._write_dice(race.dice, row, at + self._dice)
-        if not race.choices and race.outcome is None:
-            self._write_dice(race.kept, row, at + self._kept)
-        row[at + self._used] = race.used / self._most_steps
-        row[at + self._round] = race.round / race.max_rounds
+        row[at + self._mover + (position.turn - seat) % players] = 1.0
+        row[at + self._stage + position.stage] = 1.0
+        self._write_dice(position.dice, row, at + self._dice)
+        if not position.choices and position.outcome is None:
+            self._write_dice(position.kept, row, at + self._kept)
+        row[at + self._used] = position.used / self._most_steps
+        row[at + self._round] = position.round / position.max_rounds
         for place in range(players):
             other, start = (seat + place) % players, at + self.first_car + place * self.car_size
-            if race.is_out(other):
+            if position.is_out(other):
                 row[start + _OUT] = 1.0
             else:
-                self.write_car(race.cars[other], row, start)
+                self.write_car(position.cars[other], row, start)
 
     def write_car(self, car: Car, row: Any, at: int) -> None:
         """Write the `car_size` features of a car that has not forfeited."""

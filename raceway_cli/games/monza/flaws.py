@@ -10,11 +10,12 @@ from raceway_cli.text import abridged, counted
 def flaws(board: MonzaBoard, rules: MonzaRules) -> Iterator[str]:
     """Every color is on the dice and no space is a dead end, so only time can stop a race."""
     steps = _fewest_steps(board)
+    # The space just behind one that can be reached is in play too: a bump sends a car there.
     unreachable = [
         f"space {index} of lane {number} ({space.color})"
         for number, lane in enumerate(board.lanes(), 1)
         for index, space in enumerate(lane, 1)
-        if space.id not in steps and space.color != TIRE
+        if space.color != TIRE and not any(each.id in steps for each in lane[index - 1 : index + 1])
     ]
     if unreachable:
         yield f"no car can drive onto {abridged(unreachable)}: no path from the start leads there"

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from raceway_cli.engine.dice import dice_number, distinct_rolls, number_showing, turn_number
 from raceway_cli.engine.outcome import Ending
-from raceway_cli.engine.race import Race
+from raceway_cli.engine.rounds import RoundsPosition
 from raceway_cli.games.monza.events import Bumped, Drove, Finished, Rolled, TieBreak
 from raceway_cli.games.monza.rolls import count_tiles
 from raceway_cli.games.monza.routes import Moves, Path
@@ -41,7 +41,7 @@ class Car:
         self.finished = finished
 
 
-class MonzaPosition(Race):
+class MonzaPosition(RoundsPosition):
     """A position of Monza. Dice and tiles are sets, as `rolls` has them."""
 
     def __init__(self, setup: Any, track: Track, cars: list[Car]) -> None:
@@ -307,7 +307,7 @@ class MonzaPosition(Race):
 
     def load(self, state: Any, turn: Any) -> None:
         rolls = self.track.rolls
-        self.load_race(state.round, state.turn, [car.out for car in state.cars])
+        self.load_rounds(state.round, state.turn, [car.out for car in state.cars])
         self.cars = [
             Car(car.space, rolls.tiles_of(car.tiles), car.rerolls, car.finished or 0)
             for car in state.cars

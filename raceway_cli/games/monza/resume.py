@@ -1,7 +1,7 @@
 """From a `turn` message to a position of Monza, if the rules allow one like it."""
 
-from raceway_cli.engine.decision import Turn
-from raceway_cli.engine.resume import check_race, require, require_within
+from raceway_cli.engine.decision import TurnKeys
+from raceway_cli.engine.rules import check_rounds, require, require_within
 from raceway_cli.games.monza.position import BONUS, REROLL, STAGES, TURBO, TURN_DICE, MonzaPosition
 from raceway_cli.games.monza.rules import TIRE, MonzaRules
 from raceway_cli.games.monza.state import Colors, MonzaCar, MonzaState
@@ -9,11 +9,11 @@ from raceway_cli.games.monza.track import Track
 from raceway_cli.text import counted, quoted
 
 
-def resume(position: MonzaPosition, turn: Turn, rules: MonzaRules) -> None:
+def resume(position: MonzaPosition, turn: TurnKeys, rules: MonzaRules) -> None:
     """Put a new position where the message has it. Raises Problem."""
     stage = STAGES[turn.decision]
     state: MonzaState = turn.state
-    check_race(state, rules.max_rounds)
+    check_rounds(state, rules.max_rounds)
     for seat, car in enumerate(state.cars):
         _check_car(car, rules, position.track, ("cars", seat))
         done = car.finished is None or seat < state.turn

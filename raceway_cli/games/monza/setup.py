@@ -8,14 +8,19 @@ from msgspec import Struct, structs
 
 from raceway_cli.config.convert import convert
 from raceway_cli.config.nodes import Node
-from raceway_cli.engine.decision import Turn
-from raceway_cli.engine.position import Policy
+from raceway_cli.engine.decision import TurnKeys
+from raceway_cli.engine.position import Policy, Position
 from raceway_cli.engine.rules import check_name
 from raceway_cli.engine.setup import Setup
-from raceway_cli.games.monza.board import MonzaBoard, MonzaBoardFile, as_file, lay_out
+from raceway_cli.games.monza.board import (
+    MonzaBoard,
+    MonzaBoardFile,
+    as_file,
+    check_move_count,
+    lay_out,
+)
 from raceway_cli.games.monza.events import where
 from raceway_cli.games.monza.greedy import greedy
-from raceway_cli.games.monza.move_count import check_move_count
 from raceway_cli.games.monza.position import Car, MonzaPosition
 from raceway_cli.games.monza.resume import resume
 from raceway_cli.games.monza.rules import MonzaRules, resolve
@@ -24,13 +29,12 @@ from raceway_cli.games.monza.track import Track
 from raceway_cli.text import counted, listed
 
 if TYPE_CHECKING:
-    from raceway_cli.analysis.board_use import BoardUse
-    from raceway_cli.analysis.evaluator import Evaluator, Solver
+    from raceway_cli.analysis.cache import TableCache
     from raceway_cli.analysis.learning.lookahead import Lookahead
     from raceway_cli.engine.actions import Actions
+    from raceway_cli.engine.evaluator import Evaluator, Solver
     from raceway_cli.engine.features import Features
-    from raceway_cli.views.drawing.board_view import BoardView
-    from raceway_cli.views.terminal.menu import Menu
+    from raceway_cli.engine.view import BoardUse, BoardView, Menu
 
 
 class MonzaSetup(Setup):
@@ -57,7 +61,7 @@ class MonzaSetup(Setup):
         self.rules = structs.replace(rules, board=board.name)
         self.board = board
         self.board_file = as_file(board)
-        self.track = Track(rules, board)
+        self.track = Track(self.rules, board)
         self._starting_tiles = self.track.rolls.tiles_of(rules.colors if rules.accelerators else ())
 
     @classmethod
@@ -84,8 +88,10 @@ class MonzaSetup(Setup):
     def players_in(self, state: MonzaState) -> int:
         return len(state.cars)
 
-    def resume(self, position: MonzaPosition, turn: Turn) -> None:
+    def resume(self, turn: TurnKeys) -> MonzaPosition:
+        position = self.line_up(len(turn.state.cars))
         resume(position, turn, self.rules)
+        return position
 
     def car_color(self, seat: int) -> str:
         return self.rules.colors[seat]
@@ -101,7 +107,8 @@ class MonzaSetup(Setup):
             text += f", spending {listed(move.tiles)}"
         return text if move.bumps is None else f"{text}, bumping {names[move.bumps]}"
 
-    def progress(self, position: MonzaPosition, seat: int) -> int:
+    def progress(self, position: Position, seat: int) -> int:
+        assert isinstance(position, MonzaPosition)
         return self.board.spaces[position.cars[seat].space].front
 
     def flaws(self) -> list[str]:
@@ -113,14 +120,14 @@ class MonzaSetup(Setup):
         return greedy
 
     def evaluator(self, players: int, cache: Path | None) -> "Evaluator":
-        from raceway_cli.analysis.evaluator import Unsolved
+        from raceway_cli.engine.evaluator import Unsolved
         from raceway_cli.games.monza.analysis.estimate import MonzaEstimate
         from raceway_cli.games.monza.analysis.rough import RoughMonza
 
         try:
-            return MonzaEstimate(self, cache)
+            return MonzaEstimate(self.track, self._tables(cache))
         except Unsolved:
-            return RoughMonza(self)
+            return RoughMonza(self.track)
 
     def features(self, players: int) -> "Features":
         from raceway_cli.games.monza.features import MonzaFeatures
@@ -128,11 +135,11 @@ class MonzaSetup(Setup):
         return MonzaFeatures(self.track, players)
 
     def lookahead(self, players: int, cache: Path | None) -> "Lookahead | None":
-        from raceway_cli.analysis.evaluator import Unsolved
+        from raceway_cli.engine.evaluator import Unsolved
         from raceway_cli.games.monza.analysis.lookahead import MonzaLookahead
 
         try:
-            return MonzaLookahead(self, players, cache)
+            return MonzaLookahead(self.track, players, self._tables(cache))
         except Unsolved:
             return None
 
@@ -144,19 +151,24 @@ class MonzaSetup(Setup):
     def solver(self, cache: Path | None) -> "Solver":
         from raceway_cli.games.monza.analysis.solved import MonzaSolver
 
-        return MonzaSolver(self, cache)
+        return MonzaSolver(self.track, self._tables(cache))
 
     def view(self) -> "BoardView":
         from raceway_cli.games.monza.view import MonzaView
 
-        return MonzaView(self)
+        return MonzaView(self.track)
 
     def menu(self, names: Sequence[str]) -> "Menu":
-        from raceway_cli.games.monza.menu import MonzaMenu
+        from raceway_cli.games.monza.view import MonzaMenu
 
-        return MonzaMenu(self)
+        return MonzaMenu(self.track)
 
     def board_use(self) -> "BoardUse":
         from raceway_cli.games.monza.board_use import MonzaUse
 
         return MonzaUse(self.board)
+
+    def _tables(self, folder: Path | None) -> "TableCache":
+        from raceway_cli.analysis.cache import TableCache
+
+        return TableCache(folder, self.digest)

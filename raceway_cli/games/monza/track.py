@@ -18,6 +18,8 @@ class Track:
     """A board under a set of rules. It remembers moves, since rolls come round again."""
 
     def __init__(self, rules: MonzaRules, board: MonzaBoard) -> None:
+        self.rules = rules
+        self.board = board
         self.colors = rules.colors
         self.dice = rules.dice
         self.turbo_dice = rules.turbo_dice

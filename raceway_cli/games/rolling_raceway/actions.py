@@ -1,13 +1,11 @@
 """Rolling Raceway's moves as numbered actions: no cards, each set, and then a card to give."""
 
-from typing import Any
-
 from raceway_cli.engine.actions import Actions
-from raceway_cli.games.rolling_raceway.position import GIVE
+from raceway_cli.games.rolling_raceway.position import GIVE, RacewayPosition
 from raceway_cli.games.rolling_raceway.rules import RacewayRules
 
 
-class RacewayActions(Actions):
+class RacewayActions(Actions[RacewayPosition]):
     """A stun has an action for each opponent, counted from the player. A gift goes card by card."""
 
     def __init__(self, rules: RacewayRules, players: int) -> None:
@@ -19,7 +17,7 @@ class RacewayActions(Actions):
         self._gifts = {kind: action for action, kind in enumerate(rules.cards, len(plays))}
         super().__init__(len(plays) + len(self._gifts), parts=len(self._gifts))
 
-    def of_moves(self, position: Any) -> list[tuple[int, ...]]:
+    def of_moves(self, position: RacewayPosition) -> list[tuple[int, ...]]:
         if position.stage == GIVE:
             return [
                 tuple(self._gifts[kind] for kind, count in move.give.items() for _ in range(count))

@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from raceway_cli.analysis.board_use import BoardUse
 from raceway_cli.engine.events import Event
+from raceway_cli.engine.view import BoardUse
 from raceway_cli.games.rolling_raceway import events
 from raceway_cli.games.rolling_raceway.rules import SquareEffect
 from raceway_cli.games.rolling_raceway.track import Track

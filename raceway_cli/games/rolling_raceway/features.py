@@ -41,7 +41,7 @@ _MOST_HELD: Final = 6  # more cards of a kind than this differ only by degree
 _LONGEST_STRETCH: Final = 60
 
 
-class RacewayFeatures(Features):
+class RacewayFeatures(Features[RacewayPosition]):
     """The features of one track and seat count."""
 
     def __init__(self, track: Track, players: int) -> None:
@@ -56,41 +56,40 @@ class RacewayFeatures(Features):
         self._car_size = self._squares + track.lap + self._stretch
         super().__init__(_MOVER + players + players * self._car_size)
 
-    def write(self, position: Any, seat: int, row: Any, at: int) -> None:
-        race: RacewayPosition = position
+    def write(self, position: RacewayPosition, seat: int, row: Any, at: int) -> None:
         players = self._players
-        self._write_turn(race, row, at)
-        row[at + _MOVER + (race.turn - seat) % players] = 1.0
+        self._write_turn(position, row, at)
+        row[at + _MOVER + (position.turn - seat) % players] = 1.0
         lead = 0
         for other in range(players):
-            if race.cars[other].progress > lead and not race.is_out(other):
-                lead = race.cars[other].progress
+            if position.cars[other].progress > lead and not position.is_out(other):
+                lead = position.cars[other].progress
         at += _MOVER + players
         for place in range(players):
             other = (seat + place) % players
-            if race.is_out(other):
+            if position.is_out(other):
                 row[at + _OUT] = 1.0
             else:
-                self._write_car(race.cars[other], lead, row, at)
+                self._write_car(position.cars[other], lead, row, at)
             at += self._car_size
 
-    def _write_turn(self, race: RacewayPosition, row: Any, at: int) -> None:
-        row[at + _ROUND] = race.round / race.max_rounds
-        if race.owed:
-            row[at + _OWED] = saturated(race.owed, 2)
-        if race.stage == WHO_STARTS:
+    def _write_turn(self, position: RacewayPosition, row: Any, at: int) -> None:
+        row[at + _ROUND] = position.round / position.max_rounds
+        if position.owed:
+            row[at + _OWED] = saturated(position.owed, 2)
+        if position.stage == WHO_STARTS:
             row[at + _WHO_STARTS] = 1.0
-        elif race.stage == GIVE:
+        elif position.stage == GIVE:
             row[at + _GIVE] = 1.0
-        elif race.stage == STEAL:
+        elif position.stage == STEAL:
             row[at + _STEAL] = 1.0
-        elif race.stage == ROLL:
+        elif position.stage == ROLL:
             row[at + _ROLL] = 1.0
-            row[at + _DICE] = saturated(race.dice, self._dice)
-            if race.added > 0:
-                row[at + _ADDED] = saturated(race.added, self._mean_roll)
-            if race.guard is not None:
-                row[at + (_IGNORE if race.guard == "ignore" else _REVERSE)] = 1.0
+            row[at + _DICE] = saturated(position.dice, self._dice)
+            if position.added > 0:
+                row[at + _ADDED] = saturated(position.added, self._mean_roll)
+            if position.guard is not None:
+                row[at + (_IGNORE if position.guard == "ignore" else _REVERSE)] = 1.0
 
     def _write_car(self, car: Car, lead: int, row: Any, at: int) -> None:
         to_go = max(self._goal - car.progress, 0)

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from raceway_cli.analysis.evaluator import Unsolved
+from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.games.rolling_raceway.analysis.turns import all_turns, fewest_turns
-from raceway_cli.games.rolling_raceway.rules import Guard, SetEffect
-from raceway_cli.games.rolling_raceway.setup import RacewaySetup
+from raceway_cli.games.rolling_raceway.board import RacewayBoard
+from raceway_cli.games.rolling_raceway.rules import Guard, RacewayRules, SetEffect
 from raceway_cli.games.rolling_raceway.track import Track
 from raceway_cli.text import abridged, counted
 
@@ -22,9 +22,9 @@ class _TooLarge(Exception):
     """There are more rolls than a check should take the time for."""
 
 
-def flaws(setup: RacewaySetup) -> Iterator[str]:
+def flaws(rules: RacewayRules, board: RacewayBoard) -> Iterator[str]:
     """Squares that no car comes to, and races that cannot or may never finish."""
-    track = Track(setup.rules, setup.board)  # its table of landings is not worth keeping
+    track = Track(rules, board)  # a new one, since its table of landings is not worth keeping
     try:
         reach = _Reach(track)
     except _TooLarge:
@@ -42,16 +42,16 @@ def flaws(setup: RacewaySetup) -> Iterator[str]:
             f"a car to the finish from {abridged([track.where(place) for place in stuck])}"
         )
     if not reach.kinds:
-        yield from _too_few_rounds(setup)
+        yield from _too_few_rounds(track)
 
 
-def _too_few_rounds(setup: RacewaySetup) -> Iterator[str]:
+def _too_few_rounds(track: Track) -> Iterator[str]:
     with suppress(Unsolved):
-        fewest = fewest_turns(all_turns(setup))
-        if fewest and fewest > setup.rules.max_rounds:
+        fewest = fewest_turns(all_turns(track))
+        if fewest and fewest > track.rules.max_rounds:
             yield (
                 f"the race cannot be finished: the luckiest car needs {counted(fewest, 'round')}, "
-                f"and max_rounds is {setup.rules.max_rounds:,}"
+                f"and max_rounds is {track.rules.max_rounds:,}"
             )
 
 

@@ -1,8 +1,9 @@
 """The pictures on Rolling Raceway's squares, in SVG."""
 
-from raceway_cli.views.drawing.faces import label
-from raceway_cli.views.drawing.markup import Markup, join, tag
+from markupsafe import Markup
+
 from raceway_cli.views.drawing.palette import INK, PAPER
+from raceway_cli.views.drawing.svg import join, label, tag
 
 _MASK = "M-19-5q19-9 38 0q1 13-9 14q-6 0-10-5q-4 5-10 5q-10-1-9-14z"
 _EYES = "M-14 0q5 7 10 0q-5-4-10 0zM4 0q5 7 10 0q-5-4-10 0z"

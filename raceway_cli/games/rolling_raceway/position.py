@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Final
 
 from raceway_cli.engine.dice import dice_number, distinct_totals, faces, turn_number
-from raceway_cli.engine.race import Race
+from raceway_cli.engine.rounds import RoundsPosition
 from raceway_cli.games.rolling_raceway import events
 from raceway_cli.games.rolling_raceway.cards import NO_CARDS, Hand, Play, Plays, gives
 from raceway_cli.games.rolling_raceway.rules import Guard
@@ -41,7 +41,7 @@ class Car:
         return self.hand.cards
 
 
-class RacewayPosition(Race):
+class RacewayPosition(RoundsPosition):
     """A position of Rolling Raceway."""
 
     def __init__(self, setup: Any, track: Track, cars: list[Car]) -> None:
@@ -406,7 +406,7 @@ class RacewayPosition(Race):
         return ROLL if self.outcome else self.stage, roll, theft, self.owed
 
     def load(self, state: Any, turn: Any) -> None:
-        self.load_race(state.round, state.turn, [car.out for car in state.cars])
+        self.load_rounds(state.round, state.turn, [car.out for car in state.cars])
         self.first = state.first
         kinds, hand = self.track.rules.cards, self.track.sets.hand
         self.cars = [

@@ -1,7 +1,7 @@
 """From a `turn` message to a position of Rolling Raceway, if the rules allow one like it."""
 
-from raceway_cli.engine.decision import Turn
-from raceway_cli.engine.resume import check_race, require, require_within
+from raceway_cli.engine.decision import TurnKeys
+from raceway_cli.engine.rules import check_rounds, require, require_within
 from raceway_cli.games.rolling_raceway.position import GIVE, STAGES, RacewayPosition
 from raceway_cli.games.rolling_raceway.rules import MAX_EXTRA_ROLLS
 from raceway_cli.games.rolling_raceway.state import OwedRolls, RacewayCar, RacewayState
@@ -11,11 +11,11 @@ from raceway_cli.text import listed
 _MAX_CARDS = 10**9
 
 
-def resume(position: RacewayPosition, turn: Turn) -> None:
+def resume(position: RacewayPosition, turn: TurnKeys) -> None:
     """Put a new position where the message has it. Raises Problem."""
     track, stage = position.track, STAGES[turn.decision]
     state: RacewayState = turn.state
-    check_race(state, track.max_rounds)
+    check_rounds(state, track.max_rounds)
     require_within(state.first, 0, len(state.cars) - 1, "first")
     for seat, car in enumerate(state.cars):
         _check_car(car, track, ("cars", seat))

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from raceway_cli.config.convert import convert
 from raceway_cli.config.nodes import Node
-from raceway_cli.engine.decision import Turn
+from raceway_cli.engine.decision import TurnKeys
 from raceway_cli.engine.position import Policy
 from raceway_cli.engine.rules import check_name
 from raceway_cli.engine.setup import Setup
@@ -22,12 +22,11 @@ from raceway_cli.games.rolling_raceway.state import CardSet, Give, RacewayState
 from raceway_cli.games.rolling_raceway.track import Track
 
 if TYPE_CHECKING:
-    from raceway_cli.analysis.board_use import BoardUse
-    from raceway_cli.analysis.evaluator import Evaluator, Solver
+    from raceway_cli.analysis.cache import TableCache
     from raceway_cli.engine.actions import Actions
+    from raceway_cli.engine.evaluator import Evaluator, Solver
     from raceway_cli.engine.features import Features
-    from raceway_cli.views.drawing.board_view import BoardView
-    from raceway_cli.views.terminal.menu import Menu
+    from raceway_cli.engine.view import BoardUse, BoardView, Menu
 
 
 class RacewaySetup(Setup):
@@ -73,8 +72,10 @@ class RacewaySetup(Setup):
     def players_in(self, state: RacewayState) -> int:
         return len(state.cars)
 
-    def resume(self, position: RacewayPosition, turn: Turn) -> None:
+    def resume(self, turn: TurnKeys) -> RacewayPosition:
+        position = self.line_up(len(turn.state.cars))
         resume(position, turn)
+        return position
 
     def describe(self, move: CardSet | Give, names: Sequence[str]) -> str:
         if isinstance(move, Give):
@@ -88,7 +89,7 @@ class RacewaySetup(Setup):
     def flaws(self) -> list[str]:
         from raceway_cli.games.rolling_raceway.flaws import flaws
 
-        return list(flaws(self))
+        return list(flaws(self.rules, self.board))
 
     def greedy(self) -> Policy:
         return self._greedy.choose
@@ -96,7 +97,7 @@ class RacewaySetup(Setup):
     def evaluator(self, players: int, cache: Path | None) -> "Evaluator":
         from raceway_cli.games.rolling_raceway.analysis.estimate import RacewayEstimate
 
-        return RacewayEstimate(self, players, cache)
+        return RacewayEstimate(self.track, players, self._tables(cache))
 
     def features(self, players: int) -> "Features":
         from raceway_cli.games.rolling_raceway.features import RacewayFeatures
@@ -111,15 +112,15 @@ class RacewaySetup(Setup):
     def solver(self, cache: Path | None) -> "Solver":
         from raceway_cli.games.rolling_raceway.analysis.solved import RacewaySolver
 
-        return RacewaySolver(self, cache)
+        return RacewaySolver(self.track, self._tables(cache))
 
     def view(self) -> "BoardView":
         from raceway_cli.games.rolling_raceway.view import RacewayView
 
-        return RacewayView(self)
+        return RacewayView(self.track)
 
     def menu(self, names: Sequence[str]) -> "Menu":
-        from raceway_cli.games.rolling_raceway.menu import RacewayMenu
+        from raceway_cli.games.rolling_raceway.view import RacewayMenu
 
         return RacewayMenu(names)
 
@@ -127,3 +128,8 @@ class RacewaySetup(Setup):
         from raceway_cli.games.rolling_raceway.board_use import RacewayUse
 
         return RacewayUse(self.track)
+
+    def _tables(self, folder: Path | None) -> "TableCache":
+        from raceway_cli.analysis.cache import TableCache
+
+        return TableCache(folder, self.digest)

@@ -48,6 +48,7 @@ class Track:
 
     def __init__(self, rules: RacewayRules, board: RacewayBoard) -> None:
         self.rules = rules
+        self.board = board
         self.dice: int = rules.dice
         self.sides: int = rules.sides
         most_dice = max(

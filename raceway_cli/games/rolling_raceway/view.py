@@ -1,6 +1,11 @@
-"""How Rolling Raceway looks: one lane of squares, dice with pips, cards and shields."""
+"""How Rolling Raceway looks: its squares, dice, cards and shields, and its menu of moves."""
 
+from collections.abc import Sequence
+from math import ceil
+
+from raceway_cli.engine.decision import Decision
 from raceway_cli.engine.events import Event
+from raceway_cli.engine.view import SHORT_LIST, BoardView, Cell, Face, Menu, Piece
 from raceway_cli.games.rolling_raceway import icons
 from raceway_cli.games.rolling_raceway.board import Square
 from raceway_cli.games.rolling_raceway.events import (
@@ -12,10 +17,9 @@ from raceway_cli.games.rolling_raceway.events import (
     tell_set,
 )
 from raceway_cli.games.rolling_raceway.rules import MAX_EXTRA_ROLLS, NO_EFFECT, SetEffect
-from raceway_cli.games.rolling_raceway.setup import RacewaySetup
-from raceway_cli.games.rolling_raceway.state import RacewayCar, RacewayState
+from raceway_cli.games.rolling_raceway.state import CardSet, Give, RacewayCar, RacewayState
+from raceway_cli.games.rolling_raceway.track import Track
 from raceway_cli.text import counted, listed
-from raceway_cli.views.drawing.board_view import BoardView, Cell, Face, Piece
 from raceway_cli.views.drawing.palette import PAINTS, letters
 
 _CARDS = (
@@ -24,6 +28,7 @@ _CARDS = (
 )
 _FORWARD, _BACK, _BANDIT = "#5cc276", PAINTS["red"], "#4a3b63"
 _LONGEST_ROUTE = 24
+_MOST_SETS = 10
 
 
 class RacewayView(BoardView):
@@ -31,17 +36,17 @@ class RacewayView(BoardView):
     lanes = 1
     start = None
 
-    def __init__(self, setup: RacewaySetup) -> None:
-        self._rules = rules = setup.rules
-        self._squares = squares = setup.board.squares
-        self._count_from = setup.board.count_from
-        self._goal = setup.track.goal
+    def __init__(self, track: Track) -> None:
+        self._rules = rules = track.rules
+        self._squares = squares = track.board.squares
+        self._count_from = track.board.count_from
+        self._goal = track.goal
         letter = letters(rules.cards)
         self._cards = {
             kind: Face(paint, letter[kind], icons.card(letter[kind]))
             for kind, paint in zip(rules.cards, _CARDS, strict=False)
         }
-        self.board = setup.board.name
+        self.board = track.board.name
         self.finish = len(squares)
         self.cells = [self._cell(index, square) for index, square in enumerate(squares)]
 
@@ -54,7 +59,7 @@ class RacewayView(BoardView):
         return str(index + self._count_from)
 
     def _target(self, index: int, square: Square) -> int | None:
-        """The spot that a square's move leads to, if that is the same on every lap."""
+        """The location that a square's move leads to, if that is the same on every lap."""
         if not square.effect.move:
             return None if square.effect.goto == index else square.effect.goto
         target = index + square.effect.move
@@ -139,10 +144,10 @@ class RacewayView(BoardView):
     def car_paint(self, seat: int) -> str:
         return list(PAINTS.values())[seat]
 
-    def spot(self, car: RacewayCar) -> int:
-        return self._spot(car.progress)
+    def location(self, car: RacewayCar) -> int:
+        return self._location(car.progress)
 
-    def _spot(self, progress: int) -> int:
+    def _location(self, progress: int) -> int:
         return self.finish if progress >= self._goal else progress % len(self._squares)
 
     def where(self, car: RacewayCar) -> str:
@@ -177,7 +182,7 @@ class RacewayView(BoardView):
             return []
         distance = min(event.to, self._goal) - event.start
         steps = min(abs(distance), _LONGEST_ROUTE)
-        return [self._spot(event.start + distance * step // steps) for step in range(steps + 1)]
+        return [self._location(event.start + distance * step // steps) for step in range(steps + 1)]
 
     def is_setback(self, event: Event) -> bool:
         if isinstance(event, Moved):
@@ -221,3 +226,31 @@ def _tell_square(square: Square) -> str:
     else:
         meaning = "nothing happens"
     return f"{square.name}: {meaning}" if square.name else meaning
+
+
+class RacewayMenu(Menu):
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+
+    def sensible(self, decision: Decision) -> list[int]:
+        moves, cars = decision.legal, decision.state.cars
+        if decision.kind == "give":
+            # Gifts are in order of their counts, so an even sample has every sort.
+            return list(range(0, len(moves), ceil(len(moves) / SHORT_LIST)))
+        if len(moves) <= _MOST_SETS:
+            return list(range(len(moves)))
+        targets = {move.target for move in moves} - {None}
+        leader = max(targets, key=lambda seat: cars[seat].progress, default=None)
+        aimed = [index for index, move in enumerate(moves) if move.target in (None, leader)]
+        return aimed[:_MOST_SETS]
+
+    def spellings(self, move: CardSet | Give) -> list[str]:
+        if isinstance(move, Give):
+            return [" ".join(f"{count} {kind}" for kind, count in move.give.items() if count)]
+        if move.card is None:
+            return ["none", "no cards", "pass", "roll"]
+        sets = [f"{move.count} {move.card}", move.card]
+        if move.target is None:
+            return sets
+        targets = (self._names[move.target], f"@{move.target}", "")
+        return [f"{cards} {target}".strip() for cards in sets for target in targets]

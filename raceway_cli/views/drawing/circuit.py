@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple, TypeVar
 
-from raceway_cli.views.drawing.markup import number
+from raceway_cli.views.drawing.svg import number
 
 LEFT, RIGHT = -1, 1
 _KERB_RADIUS = 58

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from raceway_cli.views.drawing.board_view import Cell
+from raceway_cli.engine.view import Cell
 
 _MOST_WASTE = 4
 

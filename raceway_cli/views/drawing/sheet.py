@@ -2,11 +2,20 @@
 
 from collections.abc import Iterator
 
-from raceway_cli.engine.setup import Setup
-from raceway_cli.views.drawing.board_view import Face, view_of
-from raceway_cli.views.drawing.faces import FONT, shortened, swatch, text_width
-from raceway_cli.views.drawing.markup import SVG_NAMESPACE, Markup, number, tag
+from markupsafe import Markup
+
+from raceway_cli.engine.setup import Setup, view_of
+from raceway_cli.engine.view import Face
 from raceway_cli.views.drawing.palette import INK, PAPER
+from raceway_cli.views.drawing.svg import (
+    FONT,
+    SVG_NAMESPACE,
+    number,
+    shortened,
+    swatch,
+    tag,
+    text_width,
+)
 from raceway_cli.views.drawing.track import TrackDrawing
 
 _WIDTH, _MARGIN, _HEADING = 1200, 30, 84

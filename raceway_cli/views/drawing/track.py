@@ -1,26 +1,30 @@
 """A board's cells laid on a circuit, and painted."""
 
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from raceway_cli.views.drawing.board_view import BoardView, Cell
-from raceway_cli.views.drawing.circuit import Circuit
-from raceway_cli.views.drawing.faces import FONT, emblem, label, shortened
-from raceway_cli.views.drawing.links import link
-from raceway_cli.views.drawing.markup import Markup, join, number, tag
+from markupsafe import Markup
+
+from raceway_cli.engine.view import BoardView, Cell
+from raceway_cli.views.drawing.circuit import Circuit, coordinates
 from raceway_cli.views.drawing.palette import ASPHALT, INK, PAINTS, PAPER, ink_on
 from raceway_cli.views.drawing.scale import to_scale
+from raceway_cli.views.drawing.svg import FONT, emblem, join, label, number, shortened, tag
 
 _VERGE = 44
 _FLAG = 26
 _PADDOCK = 112
 _CAPTION = 66
 _GRASS, _SAND, _TREES = "#cfe6b8", "#efe6c8", ("#8dbf7b", "#79b06e", "#a2cb88")
+_LADDER, _CHUTE, _CHUTE_BED = "#1d6b38", "#b3201c", "#f7b3a8"
+_HEAD = 24
+_LEAST_BOW, _MOST_BOW = 40, 130
 
 
-class Spot(NamedTuple):
-    """The middle of the room that cars have on a spot, and its size."""
+class Location(NamedTuple):
+    """The middle of the room that cars have on a location, and its size."""
 
     distance: float
     offset: float
@@ -52,20 +56,20 @@ class TrackDrawing:
         self.view_box = " ".join(self.box.values())
         self.middle_line = circuit.line(0, circuit.length) + "Z"
 
-    def spots(self) -> dict[int, Spot]:
-        """Where each spot is on the circuit."""
+    def locations(self) -> dict[int, Location]:
+        """Where each location is on the circuit."""
         view, width = self._view, self.circuit.width
-        spots = {cell.spot: self._spot(cell) for cell in view.cells}
+        locations = {cell.location: self._location(cell) for cell in view.cells}
         if view.start is None:
-            return spots | {view.finish: Spot(self._flag + _FLAG / 2, 0, _FLAG, width)}
-        finish = Spot(self._flag + _FLAG + _PADDOCK / 2, 0, _PADDOCK, width)
+            return locations | {view.finish: Location(self._flag + _FLAG / 2, 0, _FLAG, width)}
+        finish = Location(self._flag + _FLAG + _PADDOCK / 2, 0, _PADDOCK, width)
         start = finish._replace(distance=finish.distance + _PADDOCK)
-        return spots | {view.start: start, view.finish: finish}
+        return locations | {view.start: start, view.finish: finish}
 
-    def _spot(self, cell: Cell) -> Spot:
+    def _location(self, cell: Cell) -> Location:
         back, front = self._at[cell.back], self._at[cell.front]
         offset = (cell.lane + 0.5) * self._lane - self.circuit.width / 2
-        return Spot((back + front) / 2, offset, front - back, self._lane)
+        return Location((back + front) / 2, offset, front - back, self._lane)
 
     def svg(self, **attributes: str | float) -> Markup:
         """The drawing, as an `svg` element."""
@@ -120,11 +124,11 @@ class TrackDrawing:
 
     def _links(self, cells: Markup) -> Iterator[Markup]:
         """The links. The `cells` are painted again over them, so that numbers can be read."""
-        spots, links = self.spots(), []
+        locations, links = self.locations(), []
         for cell in self._view.cells:
             if cell.leads_to is not None:
-                start, end = spots[cell.spot].distance, spots[cell.leads_to].distance
-                links.append(link(self.circuit, start, end, forward=cell.leads_to > cell.spot))
+                start, end = locations[cell.location].distance, locations[cell.leads_to].distance
+                links.append(_link(self.circuit, start, end, forward=cell.leads_to > cell.location))
         if links:
             yield from (each.shaft for each in links)
             yield tag("g", cells, opacity=0.74)
@@ -147,8 +151,8 @@ class TrackDrawing:
             parts = [raised, label(cell.number, 16, ink, 12, 500)]
         size = max(12, min(18, 100 / max(len(face.caption), 1)))
         caption = label(shortened(face.caption, size, _CAPTION), size, ink, 23, 600)
-        spot = self._spot(cell)
-        return self._placed(spot.distance, spot.offset, *parts, caption)
+        location = self._location(cell)
+        return self._placed(location.distance, location.offset, *parts, caption)
 
     def _finish_line(self) -> Iterator[Markup]:
         circuit, flag, half = self.circuit, self._flag, self.circuit.width / 2
@@ -175,3 +179,41 @@ class TrackDrawing:
     def _placed(self, distance: float, offset: float, *parts: Markup) -> Markup:
         at = self.circuit.point(distance, offset)
         return tag("g", join(*parts), transform=f"translate({number(at.real)} {number(at.imag)})")
+
+
+class _Link(NamedTuple):
+    shaft: Markup
+    head: Markup
+
+
+def _link(circuit: Circuit, start: float, end: float, *, forward: bool) -> _Link:
+    """An arrow between two distances on the circuit, from the edge of the road to its edge."""
+    half = circuit.width / 2
+
+    def gap(sides: tuple[int, ...]) -> int:
+        beside = half + _LEAST_BOW
+        here, there = circuit.point(start, sides[0] * beside), circuit.point(end, sides[1] * beside)
+        return round(abs(here - there))
+
+    # It leaves and arrives at right angles, on the sides of the road that face each other.
+    sides = min(product((-1, 1), repeat=2), key=gap)
+    leaving, arriving = sides
+    bow = half + min(max(gap(sides) / 4, _LEAST_BOW), _MOST_BOW)
+    tip, neck = (circuit.point(end, arriving * (half - 12 + out)) for out in (0, _HEAD))
+    controls = circuit.point(start, leaving * bow), circuit.point(end, arriving * bow)
+    curve = f"M{coordinates(circuit.point(start, leaving * (half - 4)))}C" + " ".join(
+        map(coordinates, (*controls, neck))
+    )
+    wing = (neck - tip) * 0.65j
+    head = "M" + "L".join(map(coordinates, (tip, neck + wing, neck - wing))) + "Z"
+
+    paint = _LADDER if forward else _CHUTE
+    inside = {"stroke": PAPER, "stroke_dasharray": "8 3"} if forward else {"stroke": _CHUTE_BED}
+    shaft = tag(
+        "g",
+        tag("path", d=curve, stroke=paint, stroke_width=12),
+        tag("path", d=curve, stroke_width=6, **inside),
+        fill="none",
+        class_="link",
+    )
+    return _Link(shaft, tag("path", d=head, fill=paint, stroke=PAPER, stroke_width=1.5))

@@ -38,7 +38,7 @@ def render(
     a folder that holds `shared_files(assets)`. `links` are (text, address) pairs that lead back.
     A `private` page is marked, so that no site is written around it.
     """
-    frame = _Frame(*_bundles(tuple(assets)), shared, _as_json(data))
+    frame = _Skeleton(*_bundles(tuple(assets)), shared, _as_json(data))
     context |= {"title": title, "links": links, "private": private, "frame": frame}
     page = _TEMPLATES.get_template(template).render(context)
     # In ASCII the page survives any pipe, whatever its encoding.
@@ -68,7 +68,7 @@ class _Bundle:
 
 
 @dataclass(frozen=True)
-class _Frame:
+class _Skeleton:
     """What page.html needs."""
 
     style: _Bundle

@@ -6,27 +6,26 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from raceway_cli.bots.debug import bot_input
+from raceway_cli.bots.debug import SeatInGame, bot_input
 from raceway_cli.engine.record import Fault, FaultKind
 from raceway_cli.players.builtin import BUILTINS
-from raceway_cli.players.transcript import SeatInGame
-from raceway_cli.results.privacy import seen_by
+from raceway_cli.reports.faults import seen_by
+from raceway_cli.reports.standings import Standings
 from raceway_cli.results.reader import Results, open_results
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.results.rows import Row, read_faults
-from raceway_cli.results.standings import Standings
 from raceway_cli.system.output_folder import file_names
 from raceway_cli.views import leaderboard_figures as figures
-from raceway_cli.views.faults import FAULT_EXPLANATIONS
 from raceway_cli.views.pages.document import render
 from raceway_cli.views.pages.leaderboard import ASSETS
+from raceway_cli.views.story import FAULT_EXPLANATIONS
 
 # Enough of stderr to tell where a traceback ends, without the logs before it.
 _LINES_COMPARED = 4
 
 
 @dataclass(frozen=True)
-class _Example:
+class _FaultExample:
     """One fault, with the files that repeat it. `repeats` counts other games with the same."""
 
     race: str
@@ -66,12 +65,12 @@ class _FaultGroup:
         else:
             self.left_out += 1
 
-    def examples(self) -> Iterator[_Example]:
+    def examples(self) -> Iterator[_FaultExample]:
         results = self.results
         for text, (row, fault) in self._firsts.items():
             whole = row.record(results.setup, results.seeds)
             record = seen_by(whole, whole.bots[fault.seat])
-            yield _Example(
+            yield _FaultExample(
                 self.race,
                 row.deal,
                 fault,

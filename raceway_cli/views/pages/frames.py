@@ -9,10 +9,9 @@ from raceway_cli.analysis.reports import GameReview, Mistake
 from raceway_cli.engine.events import Event, TurnBegan
 from raceway_cli.engine.position import Position, watching_states
 from raceway_cli.engine.record import Fault, Record
+from raceway_cli.engine.view import BoardView, Piece
 from raceway_cli.text import printable
-from raceway_cli.views.drawing.board_view import BoardView, Piece
-from raceway_cli.views.faults import tell_fault
-from raceway_cli.views.story import verdict
+from raceway_cli.views.story import tell_fault, verdict
 
 
 class Note(Struct, frozen=True, omit_defaults=True):
@@ -23,10 +22,10 @@ class Note(Struct, frozen=True, omit_defaults=True):
     log: str = ""
 
 
-class Car(Struct, frozen=True):
-    """A car at one moment. `hand` has indices of pieces. Off the track it has no spot."""
+class ShownCar(Struct, frozen=True):
+    """A car at one moment. `hand` has indices of pieces. Off the track it has no location."""
 
-    spot: int | None
+    location: int | None
     status: str
     hand: tuple[int, ...]
 
@@ -60,7 +59,7 @@ class ReplayFrames:
         self, record: Record, review: GameReview, view: BoardView, private_seats: Collection[int]
     ) -> None:
         self.frames: list[Frame] = []
-        self.cars: dict[Car, int] = {}
+        self.cars: dict[ShownCar, int] = {}
         self.pieces: dict[Piece, int] = {}
         self.decisions: list[int] = []
         """The frame that shows each decision."""
@@ -159,10 +158,10 @@ class ReplayFrames:
         cars = [self.cars.setdefault(self._car(car), len(self.cars)) for car in state.cars]
         return Frame(state.round if self.frames else 0, None, None, printable(text), cars)
 
-    def _car(self, car: Any) -> Car:
+    def _car(self, car: Any) -> ShownCar:
         view = self._view
-        spot = None if car.out else view.spot(car)
-        return Car(spot, view.status(car), self._indices(view.hand(car)))
+        location = None if car.out else view.location(car)
+        return ShownCar(location, view.status(car), self._indices(view.hand(car)))
 
     def _indices(self, pieces: list[Piece]) -> tuple[int, ...]:
         return tuple(self.pieces.setdefault(piece, len(self.pieces)) for piece in pieces)

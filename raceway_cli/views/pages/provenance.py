@@ -7,7 +7,7 @@ import yaml
 
 from raceway_cli.engine.loading import restore
 from raceway_cli.players.builtin import BUILTINS
-from raceway_cli.results.standings import Provenance
+from raceway_cli.reports.standings import Provenance
 from raceway_cli.text import counted
 from raceway_cli.views.drawing.track import TrackDrawing
 

@@ -8,11 +8,9 @@ from msgspec import structs
 
 from raceway_cli.analysis.reports import GameReview
 from raceway_cli.engine.record import Record
-from raceway_cli.engine.setup import Setup
-from raceway_cli.views.drawing.board_view import view_of
-from raceway_cli.views.drawing.faces import swatch
-from raceway_cli.views.drawing.markup import SVG_NAMESPACE, number
+from raceway_cli.engine.setup import Setup, view_of
 from raceway_cli.views.drawing.palette import ink_on
+from raceway_cli.views.drawing.svg import SVG_NAMESPACE, number, swatch
 from raceway_cli.views.drawing.track import TrackDrawing
 from raceway_cli.views.pages.document import render, shared_files
 from raceway_cli.views.pages.frames import ReplayFrames
@@ -48,7 +46,9 @@ def replay_page(
         "ranks": record.outcome.ranks,
         "paints": paints,
         "length": board.track.circuit.length,
-        "spots": {spot: board.spots[spot] for spot in _visited_spots(replay)},
+        "locations": {
+            location: board.locations[location] for location in _visited_locations(replay)
+        },
     }
     return render(
         "replay.html",
@@ -82,7 +82,9 @@ class _Board:
     def __init__(self, setup: Setup) -> None:
         self.view = view = view_of(setup)
         self.track = track = TrackDrawing(view)
-        self.spots = {key: [round(n, 1) for n in spot] for key, spot in track.spots().items()}
+        self.locations = {
+            key: [round(n, 1) for n in location] for key, location in track.locations().items()
+        }
         self.legend = [(swatch(face), meaning) for face, meaning in view.legend()]
         self.drawing = track.svg(xmlns=SVG_NAMESPACE, **track.box)
         self.file = self.drawing.encode("ascii", "xmlcharrefreplace").decode()
@@ -92,9 +94,9 @@ class _Board:
 _board = lru_cache(8)(_Board)
 
 
-def _visited_spots(replay: ReplayFrames) -> list[int]:
-    spots = {car.spot for car in replay.cars if car.spot is not None}
-    return sorted(spots.union(*(frame.route + frame.better for frame in replay.frames)))
+def _visited_locations(replay: ReplayFrames) -> list[int]:
+    locations = {car.location for car in replay.cars if car.location is not None}
+    return sorted(locations.union(*(frame.route + frame.better for frame in replay.frames)))
 
 
 def _curve(replay: ReplayFrames, seat: int) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from raceway_cli.tournament.experiments.sweep import Figure, Sweep
+from raceway_cli.experiments.sweep import Figure, Sweep
 from raceway_cli.views import sweep_figures as figures
 from raceway_cli.views.pages.document import render
 
 
-class _Mark(NamedTuple):
+class _Point(NamedTuple):
     """A figure in a plot. Places are percentages of the plot's width."""
 
     place: float
@@ -20,9 +20,9 @@ class _Mark(NamedTuple):
 
 
 class _Plot(NamedTuple):
-    column: figures.Column
+    column: figures.FigureKind
     ticks: list[tuple[float, str]]
-    marks: list[_Mark | None]
+    marks: list[_Point | None]
 
 
 def sweep_page(sweep: Sweep, title: str) -> str:
@@ -40,7 +40,7 @@ def sweep_page(sweep: Sweep, title: str) -> str:
     )
 
 
-def _plot(column: figures.Column, sweep: Sweep, columns: Sequence[figures.Column]) -> _Plot:
+def _plot(column: figures.FigureKind, sweep: Sweep, columns: Sequence[figures.FigureKind]) -> _Plot:
     # The edges share one scale, which holds 0, so that they can be compared by eye.
     alike = [other for other in columns if other.is_edge] if column.is_edge else [column]
     ends = [
@@ -55,11 +55,11 @@ def _plot(column: figures.Column, sweep: Sweep, columns: Sequence[figures.Column
     def place(value: float) -> float:
         return round(100 * (value - ticks[0]) / (ticks[-1] - ticks[0]), 2)
 
-    def mark(figure: Figure) -> _Mark:
+    def mark(figure: Figure) -> _Point:
         value, error = figure.value * column.scale, (figure.error or 0) * column.scale
         change = figure.difference
         differs = change is not None and abs(change.value) > (change.error or 0)
-        return _Mark(
+        return _Point(
             place(value), place(value - error), place(value + error), figure.exact, differs
         )
 

@@ -16,7 +16,7 @@ from zlib import crc32
 
 from raceway_cli.analysis.reports import Mistake
 from raceway_cli.results.rows import Row, read_faults
-from raceway_cli.views.site.games import Game, RaceFile
+from raceway_cli.views.site.games import PublicGame, PublicRace
 
 WORST_DECISIONS = 5
 # Reviewing games takes most of a site's time, so in a large field each bot has fewer reviewed.
@@ -29,9 +29,9 @@ T = TypeVar("T")
 class BotGames:
     """The games that were chosen for one bot."""
 
-    chosen: list[Game]
+    chosen: list[PublicGame]
     reviewed: int
-    worst: list[tuple[Game, Mistake]]
+    worst: list[tuple[PublicGame, Mistake]]
     """The costliest decisions in the games reviewed, as far as their games are chosen."""
 
 
@@ -39,12 +39,12 @@ class BotGames:
 class _Candidates:
     """One bot's forfeits, by race and kind, and its sample of each race."""
 
-    forfeits: list[list[Game]] = field(default_factory=list)
-    samples: list[list[Game]] = field(default_factory=list)
+    forfeits: list[list[PublicGame]] = field(default_factory=list)
+    samples: list[list[PublicGame]] = field(default_factory=list)
 
 
 def choose_games(
-    races: Sequence[RaceFile], bots: Sequence[str], games_a_bot: int
+    races: Sequence[PublicRace], bots: Sequence[str], games_a_bot: int
 ) -> Iterator[tuple[str, BotGames]]:
     """Each bot, by its public name, with at most `games_a_bot` games."""
     reviews = min(max(_REVIEWS_IN_ALL // max(len(bots), 1), _FEWEST_REVIEWS), _MOST_REVIEWS)
@@ -61,7 +61,7 @@ def choose_games(
 
 
 def _gather(
-    race: RaceFile, most_forfeits: int, sample_size: int, into: Mapping[str, _Candidates]
+    race: PublicRace, most_forfeits: int, sample_size: int, into: Mapping[str, _Candidates]
 ) -> None:
     forfeits: dict[tuple[str, str], deque[Row]] = defaultdict(lambda: deque(maxlen=most_forfeits))
     samples: dict[str, list[tuple[tuple[bool, int], Row]]] = defaultdict(list)
@@ -81,7 +81,7 @@ def _gather(
         into[race.names[key]].samples.append([race.game(row) for _, row in sample])
 
 
-def _choose(bot: str, forfeits: list[Game], sample: list[Game], most: int) -> BotGames:
+def _choose(bot: str, forfeits: list[PublicGame], sample: list[PublicGame], most: int) -> BotGames:
     """Forfeits in up to half the places, then a win, then the games of the worst decisions."""
     reviews = [(game, review) for game in sample if (review := game.review)]
     mistakes = [

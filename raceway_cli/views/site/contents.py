@@ -9,14 +9,14 @@ from msgspec import Meta, Struct, structs
 
 from raceway_cli.analysis.reports import GameReview
 from raceway_cli.engine.record import Record
+from raceway_cli.engine.setup import view_of
 from raceway_cli.errors import BadRecord, DamagedFile, refuse_newer_format
+from raceway_cli.reports.fairness import verify_replay
 from raceway_cli.results.deals import commitment
-from raceway_cli.results.fairness import verify_replay
 from raceway_cli.results.replay_file import MAX_SIZE, read_replay
 from raceway_cli.system.files import read_text
 from raceway_cli.text import counted
 from raceway_cli.version import __version__
-from raceway_cli.views.drawing.board_view import view_of
 from raceway_cli.views.pages.frames import Frame, ReplayFrames
 
 FORMAT = 1

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from msgspec import structs
 
-from raceway_cli.analysis.choosing import NoEvaluator
+from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.reports import GameReview
-from raceway_cli.analysis.review import Reviewer
+from raceway_cli.analysis.review import review_game
+from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.engine.record import Fault, Record
-from raceway_cli.results.privacy import seen_by
+from raceway_cli.reports.faults import seen_by
 from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import Row
 
 
-class RaceFile:
+class PublicRace:
     """An open results file. `names` are the public ones, by those that games are stored under."""
 
     def __init__(
@@ -32,23 +33,20 @@ class RaceFile:
         self.names = names
         self._rated_keys = {key for key, bot in names.items() if bot in rated}
         self._cache = cache
-        self._games: dict[str, Game] = {}
+        self._games: dict[str, PublicGame] = {}
 
     def rows(self) -> Iterator[Row]:
         """The games among the bots that are rated."""
         rows = self.results.rows()
         return (row for row in rows if self._rated_keys.issuperset(row.names.split(",")))
 
-    def game(self, row: Row) -> "Game":
+    def game(self, row: Row) -> "PublicGame":
         """The same object for the same row, so that no game is reviewed twice."""
-        return self._games.setdefault(row.id, Game(self, row))
+        return self._games.setdefault(row.id, PublicGame(self, row))
 
     @cached_property
-    def reviewer(self) -> Reviewer | None:
-        try:
-            return Reviewer(self.results.setup, self.results.header.players, self._cache)
-        except NoEvaluator:
-            return None
+    def judge(self) -> Evaluator | None:
+        return Evaluators(self.results.setup, self.results.header.players, self._cache).any_best()
 
     @cached_property
     def lacks(self) -> str | None:
@@ -56,13 +54,13 @@ class RaceFile:
         setup = self.results.setup
         if setup.view() is None:
             return f"{setup.game} has no drawing"
-        return None if self.reviewer else f"{setup.game} has no evaluator"
+        return None if self.judge else f"{setup.game} has no evaluator"
 
 
-class Game:
+class PublicGame:
     """One game, without anything that a bot wrote."""
 
-    def __init__(self, race: RaceFile, row: Row) -> None:
+    def __init__(self, race: PublicRace, row: Row) -> None:
         self.race = race
         self.row = row
 
@@ -80,7 +78,7 @@ class Game:
 
     @cached_property
     def review(self) -> GameReview | None:
-        return self.race.reviewer.review(self.record) if self.race.reviewer else None
+        return review_game(self.record, self.race.judge) if self.race.judge else None
 
     @cached_property
     def _stem(self) -> str:

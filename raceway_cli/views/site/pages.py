@@ -8,27 +8,26 @@ from pathlib import Path
 import msgspec
 
 from raceway_cli.ratings.leaderboard import Meeting
+from raceway_cli.reporter import end_progress, show_progress
+from raceway_cli.reports.standings import Standings
 from raceway_cli.results.reader import open_results
 from raceway_cli.results.replay_file import encode_replay
-from raceway_cli.results.standings import Standings
 from raceway_cli.system.output_folder import file_names
-from raceway_cli.tournament.progress import Progress
 from raceway_cli.views import leaderboard_figures as figures
-from raceway_cli.views.faults import FAULT_EXPLANATIONS
-from raceway_cli.views.pages import head_to_head
 from raceway_cli.views.pages.document import render, shared_files
-from raceway_cli.views.pages.leaderboard import ASSETS, leaderboard_context, title_of
+from raceway_cli.views.pages.leaderboard import ASSETS, leaderboard_context, record_of, title_of
 from raceway_cli.views.pages.replay import replay_assets, replay_page
 from raceway_cli.views.site.choice import BotGames, choose_games
 from raceway_cli.views.site.contents import CONTENTS_FILE, ListedGame, SiteContents
-from raceway_cli.views.site.games import Game, RaceFile
+from raceway_cli.views.site.games import PublicGame, PublicRace
+from raceway_cli.views.story import FAULT_EXPLANATIONS
 
 
 class Site:
     """The site of some standings, with at most `games_a_bot` games chosen for each bot."""
 
     def __init__(self, standings: Standings, games_a_bot: int) -> None:
-        self.games: dict[str, Game] = {}
+        self.games: dict[str, PublicGame] = {}
         """The games shown, by their files, once `files` has chosen them."""
         self._standings = standings
         self._games_a_bot = games_a_bot
@@ -38,38 +37,39 @@ class Site:
         names = file_names(self._rows.keys() | self._unranked.keys())
         self.bot_files = {bot: f"{name}.html" for bot, name in names.items()}
 
-    def files(self, cache: Path, progress: Progress) -> Iterator[tuple[str, bytes]]:
+    def files(self, cache: Path) -> Iterator[tuple[str, bytes]]:
         """Each file's path and content. `cache` is where solutions are kept."""
         with ExitStack() as stack:
             races = []
             for path, names in self._standings.public_names.items():
                 results = stack.enter_context(open_results(path))
                 name = self._standings.race_of(path)
-                races.append(RaceFile(name, results, names, self._rows, cache))
+                races.append(PublicRace(name, results, names, self._rows, cache))
             choices = {}
             for bot, choice in choose_games(races, list(self._rows), self._games_a_bot):
                 choices[bot] = choice
                 self.games.update((game.file, game) for game in choice.chosen)
-                progress.update(len(self.games), None, "choosing those to show")
-            progress.finish()
+                show_progress(len(self.games), None, "choosing those to show")
+            end_progress()
 
             for name, text in self._shared_files(races).items():
                 yield f"assets/{name}", text.encode()
             for done, game in enumerate(self.games.values()):
-                progress.update(done, len(self.games), "writing their pages")
+                show_progress(done, len(self.games), "writing their pages")
                 yield from self._game_files(game)
+            end_progress()
             yield from self._bot_pages(choices)
             yield CONTENTS_FILE, msgspec.json.encode(self._contents()) + b"\n"
             yield "index.html", self._index(races).encode()
 
-    def _shared_files(self, races: Sequence[RaceFile]) -> dict[str, str]:
+    def _shared_files(self, races: Sequence[PublicRace]) -> dict[str, str]:
         files = shared_files(ASSETS)
         for race in races:
             if not race.lacks:
                 files |= replay_assets(race.results.setup)
         return files
 
-    def _game_files(self, game: Game) -> Iterator[tuple[str, bytes]]:
+    def _game_files(self, game: PublicGame) -> Iterator[tuple[str, bytes]]:
         yield game.file, encode_replay(game.stored, game.race.results.origin(game.row.id))
         if game.page and game.review:
             links = [
@@ -89,7 +89,7 @@ class Site:
 
     def _bot_pages(self, choices: Mapping[str, BotGames]) -> Iterator[tuple[str, bytes]]:
         standings = self._standings
-        games: dict[str, list[Game]] = defaultdict(list)
+        games: dict[str, list[PublicGame]] = defaultdict(list)
         for game in sorted(self.games.values(), key=lambda game: (game.race.name, game.row.deal)):
             for bot in game.record.bots:
                 games[bot].append(game)
@@ -115,7 +115,7 @@ class Site:
                 rows=self._rows,
                 addresses=self.bot_files,
                 figures=figures,
-                record_of=head_to_head.record,
+                record_of=record_of,
                 explanations=FAULT_EXPLANATIONS,
             )
             yield f"bots/{file}", page.encode()
@@ -132,7 +132,7 @@ class Site:
             ],
         )
 
-    def _index(self, races: Sequence[RaceFile]) -> str:
+    def _index(self, races: Sequence[PublicRace]) -> str:
         return render(
             "site.html",
             title=self._title,

@@ -7,7 +7,7 @@ from math import ceil
 from rich.cells import cell_len
 from rich.text import Text
 
-from raceway_cli.views.drawing.board_view import BoardView, Cell
+from raceway_cli.engine.view import BoardView, Cell
 from raceway_cli.views.drawing.palette import ASPHALT
 from raceway_cli.views.drawing.scale import to_scale
 from raceway_cli.views.terminal.styled import (
@@ -18,7 +18,7 @@ from raceway_cli.views.terminal.styled import (
 )
 
 Parked = Mapping[int, Sequence[int]]
-"""The seats of the cars on each spot."""
+"""The seats of the cars on each location."""
 
 
 def car_mark(view: BoardView, seat: int) -> Text:
@@ -31,8 +31,8 @@ class Bands(ABC):
 
     count: int
     height: int
-    of_spot: dict[int, int]
-    """The band that shows each spot."""
+    of_location: dict[int, int]
+    """The band that shows each location."""
 
     def __init__(self, view: BoardView) -> None:
         self._view = view
@@ -69,11 +69,11 @@ class Lanes(Bands):
         at = {edge: self._END + x for edge, x in to_scale(view.cells, _room, least).items()}
         self._finish = max(at.values())
         self.count, self.height = self._finish // stride + 1, view.lanes
-        self.of_spot = {0: 0, view.finish: self.count - 1}
+        self.of_location = {0: 0, view.finish: self.count - 1}
         self._cells: list[list[tuple[Cell, int, int]]] = [[] for _ in range(self.count)]
         for cell in view.cells:
             left, right = at[cell.back], at[cell.front]
-            first = self.of_spot[cell.spot] = left // stride
+            first = self.of_location[cell.location] = left // stride
             for band in range(first, max(first, (right - self._overhang - 1) // stride) + 1):
                 self._cells[band].append((cell, left - band * stride, right - band * stride))
 
@@ -83,10 +83,10 @@ class Lanes(Bands):
         if band == 0:
             self._add_end(lines, "", "START", parked.get(0, ()), 0)
         for cell, left, right in self._cells[band]:
-            begins = self.of_spot[cell.spot] == band
+            begins = self.of_location[cell.location] == band
             left = left if begins else self._overhang
             room = min(right, self._stride + self._overhang) - left
-            seats = parked.get(cell.spot, ()) if begins else ()
+            seats = parked.get(cell.location, ()) if begins else ()
             if cell.face.blocked:
                 text = ("|" if begins else "").ljust(room, "#")
             elif begins:
@@ -123,14 +123,14 @@ class Squares(Bands):
         self._across = 10 if width >= 70 and longest < 9 else 5 if 5 <= fit < 10 else min(fit, 10)
         self._room = min(width // self._across, 14)
         self.count = ceil(len(view.cells) / self._across)
-        self.of_spot = {cell.spot: cell.spot // self._across for cell in view.cells}
-        self.of_spot[view.finish] = self.count - 1
+        self.of_location = {cell.location: cell.location // self._across for cell in view.cells}
+        self.of_location[view.finish] = self.count - 1
 
     def draw(self, band: int, parked: Parked) -> list[Text]:
         above, below = Text(), Text()
         for cell in self._view.cells[band * self._across : (band + 1) * self._across]:
             paint = cell.face.paint
-            above += self._box(f"|{cell.number}", parked.get(cell.spot, ()), self._room, paint)
+            above += self._box(f"|{cell.number}", parked.get(cell.location, ()), self._room, paint)
             below += self._box(f"|{_caption(cell)}", (), self._room, paint)
         return [above, below]
 
@@ -143,7 +143,7 @@ def _caption(cell: Cell) -> str:
     face = cell.face
     if face.icon:
         return face.caption
-    return face.mark or face.caption or ("START" if cell.spot == 0 else "")
+    return face.mark or face.caption or ("START" if cell.location == 0 else "")
 
 
 def _put(line: Text, left: int, box: Text) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 from rich.cells import cell_len
 from rich.text import Text
 
-from raceway_cli.engine.setup import Setup
+from raceway_cli.engine.setup import Setup, view_of
+from raceway_cli.engine.view import BoardView, Face, Piece
 from raceway_cli.text import printable
-from raceway_cli.views.drawing.board_view import BoardView, Face, Piece, view_of
 from raceway_cli.views.terminal.bands import Bands, Lanes, Squares, car_mark
 from raceway_cli.views.terminal.styled import (
     fitted,
@@ -61,19 +61,21 @@ class TextBoard:
     ) -> list[Text]:
         """The track, or as much of it as fits in `height` lines around the car to `follow`.
 
-        `passing` has the spots of cars that are still on their way to where `state` has them.
+        `passing` has the locations of cars that are still on their way to where `state` has them.
         """
         bands, cars = self._bands, state.cars if state else ()
-        spots = {seat: self.view.spot(car) for seat, car in enumerate(cars)} | dict(passing or {})
+        locations = {seat: self.view.location(car) for seat, car in enumerate(cars)} | dict(
+            passing or {}
+        )
         parked: dict[int, list[int]] = {}
-        for seat, spot in spots.items():
+        for seat, location in locations.items():
             if not cars[seat].out:
-                parked.setdefault(spot, []).append(seat)
+                parked.setdefault(location, []).append(seat)
 
         shown = range(bands.count)
         if height is not None:
             fit = max((height + 1) // (bands.height + 1), 1)
-            first = bands.of_spot[spots[follow]] - (fit - 1) // 2
+            first = bands.of_location[locations[follow]] - (fit - 1) // 2
             shown = shown[max(min(first, bands.count - fit), 0) :][:fit]
         return [line for band in shown for line in [Text(), *bands.draw(band, parked)]][1:]
 

@@ -8,11 +8,11 @@ from rich.text import Text
 from raceway_cli.engine.decision import Decision, to_json
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.setup import Setup
+from raceway_cli.engine.view import Menu
 from raceway_cli.players.player import Player
 from raceway_cli.text import fold, quoted
 from raceway_cli.views.terminal.bands import car_mark
 from raceway_cli.views.terminal.board import TextBoard
-from raceway_cli.views.terminal.menu import Menu
 from raceway_cli.views.terminal.styled import (
     PLAIN_WIDTH,
     flowed,

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from raceway_cli.engine.events import Event, TurnBegan
 from raceway_cli.engine.record import Fault, Record
-from raceway_cli.engine.setup import Setup
-from raceway_cli.views.drawing.board_view import Piece, view_of
+from raceway_cli.engine.setup import Setup, view_of
+from raceway_cli.engine.view import Piece
 from raceway_cli.views.story import Story
 from raceway_cli.views.terminal.board import TextBoard
 from raceway_cli.views.terminal.styled import (
@@ -76,8 +76,8 @@ class Watcher:
             return
         self._story.watch(event, state)
         on_the_way = view.route(event)[1:-1]
-        for spot in on_the_way:
-            self._paint(event.seat, min(1 / 4, 1 / len(on_the_way)), {event.seat: spot})
+        for location in on_the_way:
+            self._paint(event.seat, min(1 / 4, 1 / len(on_the_way)), {event.seat: location})
         self._paint(event.seat, pause=1)
 
     def listen(self, seat: int, news: Fault | str) -> None:

@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from raceway_cli.views.drawing.board_view import view_of
+from raceway_cli.engine.setup import view_of
 from raceway_cli.views.drawing.circuit import Circuit
-from raceway_cli.views.drawing.markup import tag
 from raceway_cli.views.drawing.palette import PAINTS, letters, paints
 from raceway_cli.views.drawing.sheet import board_svg
+from raceway_cli.views.drawing.svg import tag
 from raceway_cli.views.drawing.track import TrackDrawing
 from tests.views.drawing.boards import EVERY, MARKUP, NASTY, SMALL, setup_of
 
@@ -63,7 +63,9 @@ def test_the_speedways_sheet_gives_the_rules_as_refereed():
 def test_each_ladder_and_chute_is_drawn_from_its_square_to_its_end():
     view = view_of(setup_of("chutes"))
     track = TrackDrawing(view)
-    middles = {key: track.circuit.point(spot.distance) for key, spot in track.spots().items()}
+    middles = {
+        key: track.circuit.point(location.distance) for key, location in track.locations().items()
+    }
     drawn = []
     for shaft in ElementTree.fromstring(track.svg()).findall("g[@class='link']/path[1]"):
         numbers = [float(n) for n in re.findall(r"[-\d.]+", shaft.get("d"))]
@@ -126,15 +128,15 @@ def test_a_circuit_is_closed_and_never_runs_into_itself(length, width):
 
 @pytest.mark.parametrize("name", ["monza-pro", "eight-lanes", "lopsided"])
 def test_spaces_touch_in_the_drawing_just_where_a_step_is_legal(name):
-    spots = TrackDrawing(view_of(setup_of(name))).spots()
-    back = {key: spot.distance - spot.length / 2 for key, spot in spots.items()}
-    front = {key: spot.distance + spot.length / 2 for key, spot in spots.items()}
+    locations = TrackDrawing(view_of(setup_of(name))).locations()
+    back = {key: location.distance - location.length / 2 for key, location in locations.items()}
+    front = {key: location.distance + location.length / 2 for key, location in locations.items()}
     spaces = [space for space in setup_of(name).board.spaces[1:-1] if space.color != "tire"]
     for a in spaces:
         touched = [
             b.id
             for b in spaces
-            if abs(spots[a.id].offset - spots[b.id].offset) < 1.5 * spots[a.id].width
+            if abs(locations[a.id].offset - locations[b.id].offset) < 1.5 * locations[a.id].width
             and back[b.id] < front[a.id] + 0.01 < front[b.id]
         ]
         assert touched == [to for to in a.next if to <= spaces[-1].id]

@@ -9,7 +9,7 @@ from raceway_cli.engine.loading import load_rules
 from raceway_cli.players.player import Usage
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.rate import fit_ratings
-from raceway_cli.results.standings import Provenance, Standings
+from raceway_cli.reports.standings import Provenance, Standings
 from raceway_cli.views.pages.leaderboard import leaderboard_page
 from tests.user import wait_until
 from tests.views.drawing.boards import MARKUP, NASTY, setup_of

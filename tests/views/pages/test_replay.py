@@ -5,16 +5,16 @@ from typing import get_args
 import pytest
 from msgspec import structs
 
+from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.reports import GameReview, TurnChances
-from raceway_cli.analysis.review import Reviewer
+from raceway_cli.analysis.review import review_game
 from raceway_cli.engine.events import TurnBegan
 from raceway_cli.engine.record import FaultKind
+from raceway_cli.engine.setup import view_of
 from raceway_cli.players.builtin import RandomBot
 from raceway_cli.players.player import BotFault
-from raceway_cli.views.drawing.board_view import view_of
-from raceway_cli.views.faults import FAULT_EXPLANATIONS
 from raceway_cli.views.pages.replay import replay_assets, replay_page
-from raceway_cli.views.story import verdict
+from raceway_cli.views.story import FAULT_EXPLANATIONS, verdict
 from tests.views.drawing.boards import MARKUP, NASTY, Heckler, play, setup_of
 
 # Clicks through the game. At each frame it reads the caption, the drivers, and the number that
@@ -72,7 +72,7 @@ def page_of(record, **options):
 def blundering():
     """A game of Monza with rerolls between random bots, and its true review."""
     record = play("monza-pro", seed="3")
-    return record, Reviewer(record.setup, 2, None).review(record)
+    return record, review_game(record, Evaluators(record.setup, 2).best())
 
 
 def position(page):
@@ -83,7 +83,7 @@ def position(page):
 def test_clicking_through_a_game_shows_what_the_engine_recorded(name, visit):
     record = play(name, seats=3)
     view = view_of(record.setup)
-    numbers = {cell.spot: cell.number for cell in view.cells}
+    numbers = {cell.location: cell.number for cell in view.cells}
     page = visit(page_of(record))
     page.emulate_media(reduced_motion="reduce")
     frames = iter(page.evaluate(CLICK_THROUGH))
@@ -97,7 +97,7 @@ def test_clicking_through_a_game_shows_what_the_engine_recorded(name, visit):
         if dice := view.dice(state, event):
             assert frame["dice"] == [die.mark for die in dice]
         for car, cell, hand in zip(state.cars, frame["cells"], frame["hands"], strict=True):
-            assert cell == numbers.get(view.spot(car), cell)
+            assert cell == numbers.get(view.location(car), cell)
             assert hand == [piece.mark for piece in view.hand(car)]
 
     list(record.replay(compare))
@@ -282,7 +282,7 @@ def test_a_game_that_nobody_started_has_a_page(visit):
             raise BotFault("start", "no such file")
 
     record = play("rolling-raceway", players=[Absent(), Absent()])
-    page = visit(replay_page(record, Reviewer(record.setup, 2, None).review(record)))
+    page = visit(replay_page(record, review_game(record, Evaluators(record.setup, 2).best())))
     page.keyboard.press("End")
     assert page.locator(".fault").count() == 2
     assert page.inner_text("#caption") == verdict(record)

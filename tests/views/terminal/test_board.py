@@ -3,7 +3,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from raceway_cli.views.drawing.board_view import view_of
+from raceway_cli.engine.setup import view_of
 from raceway_cli.views.terminal.board import draw_board
 from tests.views.drawing.boards import EVERY, NASTY, monza, setup_of
 

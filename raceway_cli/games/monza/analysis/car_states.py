@@ -1,6 +1,6 @@
-"""A Monza car's situation as one number, its *state*: a spot, and a hand of accelerator tiles.
+"""A Monza car's situation as one number, its *state*: a location, and a hand of accelerator tiles.
 
-The spots are, in order: the spaces; the finish, once for each count of steps; `nowhere`, for a
+The locations are, in order: the spaces; the finish, once for each count of steps; `nowhere`, for a
 route that a roll cannot pay; and the spaces again, for a car about to roll the turbo there, once
 for each count of steps so far. A hand has a bit for each color.
 """
@@ -8,10 +8,10 @@ for each count of steps so far. A hand has a bit for each color.
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
-from raceway_cli.analysis.evaluator import Unsolved
-from raceway_cli.games.monza.analysis.rolls import count_rolls, rolls_of
-from raceway_cli.games.monza.analysis.routes import MAX_ROUTES, MAX_TILES
-from raceway_cli.games.monza.setup import MonzaSetup
+from raceway_cli.engine.evaluator import Unsolved
+from raceway_cli.games.monza.analysis.distinct_rolls import count_rolls, rolls_of
+from raceway_cli.games.monza.analysis.route_tables import MAX_ROUTES, MAX_TILES
+from raceway_cli.games.monza.track import Track
 
 MAX_ROLLS = 7_000
 MAX_WORK = 600_000_000  # a few seconds
@@ -30,9 +30,9 @@ class CarStateIndex:
     Too large a turbo is left out.
     """
 
-    def __init__(self, setup: MonzaSetup, tiles: bool) -> None:
-        rules, colors = setup.rules, len(setup.rules.colors)
-        self.finish = finish = setup.track.finish
+    def __init__(self, track: Track, tiles: bool) -> None:
+        rules, colors = track.rules, len(track.rules.colors)
+        self.finish = finish = track.finish
         self.tiles = tiles
         self.hands: int = 2**colors if tiles else 1
 
@@ -54,9 +54,9 @@ class CarStateIndex:
         self.steps = longest + int(self.turbo)  # a finish in more counts as one in this many
         self.nowhere = finish + self.steps
         self.first_turbo = self.nowhere + 1
-        self.spots = self.first_turbo + finish * len(self.steps_to_turbo)
+        self.locations = self.first_turbo + finish * len(self.steps_to_turbo)
 
-    def spot(self, space: int, steps: int = 0, turbo: bool = False) -> int:
+    def location(self, space: int, steps: int = 0, turbo: bool = False) -> int:
         """Where a car is after so many `steps` in its turn. `turbo` says that it has earned one."""
         if space == self.finish:
             return space + min(steps, self.steps) - 1
@@ -66,9 +66,9 @@ class CarStateIndex:
         return self.first_turbo + count * self.finish + space
 
     def of(self, space: int, tiles: int, steps: int = 0, turbo: bool = False) -> int:
-        """The state of a car that holds this set of tiles, and is where `spot` says."""
+        """The state of a car that holds this set of tiles, and is where `location` says."""
         hand = tiles if self.tiles else 0
-        return self.spot(space, steps, turbo) * self.hands + hand
+        return self.location(space, steps, turbo) * self.hands + hand
 
     def odds(self, reached: Ints, chances: Floats, after_turbo: Ints) -> Floats:
         """The chance of each car state at the end of a turn, once any turbo has been driven."""

@@ -5,63 +5,67 @@ A *field* lists the cars' states, as `CarStateIndex` numbers them, by seat.
 """
 
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
-from raceway_cli.analysis.evaluator import Evaluator
+from raceway_cli.analysis.cache import TableCache
+from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.games.monza.analysis.fields import Field, Fields
+from raceway_cli.games.monza.analysis.finish_times import (
+    sooner,
+    win_chance_by_finish_time,
+    with_rerolls,
+)
 from raceway_cli.games.monza.analysis.pace import pace_of
-from raceway_cli.games.monza.analysis.race import sooner, win_chance_by_finish_time, with_rerolls
 from raceway_cli.games.monza.position import REROLL, TURBO_DICE, MonzaPosition
-from raceway_cli.games.monza.setup import MonzaSetup
+from raceway_cli.games.monza.track import Track
 
 HASTE = 1e-7  # a turn's price in chance, which keeps a car driving in a race that is decided
 _MAX_REMEMBERED = 500_000  # finish times, for which chances are kept
 
 
-class MonzaEstimate(Evaluator):
+class MonzaEstimate(Evaluator[MonzaPosition]):
     """The estimate that `expert` plays by. Raises Unsolved if its tables would be too large."""
 
-    def __init__(self, setup: MonzaSetup, cache: Path | None) -> None:
-        self._track = setup.track
-        self._pace = pace = pace_of(setup, cache)
+    def __init__(self, track: Track, cache: TableCache) -> None:
+        self._track = track
+        self._pace = pace = pace_of(track, cache)
         self._states = pace.states
         self._fields = Fields(pace.states, pace.turns.tolist())
         remember = lru_cache(max(_MAX_REMEMBERED // pace.times[0].size, 1))
         self._by_finish_time = remember(partial(win_chance_by_finish_time, pace))
 
-    def win_chances(self, position: Any) -> list[float]:
+    def win_chances(self, position: MonzaPosition) -> list[float]:
         seat, fields = position.turn, self._fields
         expected, _ = self._pace.prospect(fields.own(position, seat))
         times = sooner(expected, position.cars[seat].rerolls)
         chances = self._chances(position, seat, [fields.rivals(position, seat)])[0]
         return list((chances @ times.ravel()).tolist())
 
-    def luck(self, position: Any, outcome: Any) -> list[float] | None:
+    def luck(self, position: MonzaPosition, outcome: Any) -> list[float] | None:
         pace, states, seat = self._pace, self._states, position.turn
         car, rolls = position.cars[seat], self._track.rolls
         if position.stage != TURBO_DICE:
             own = self._fields.own(position, seat)
-            mean, mean_spots = pace.prospect(own, rolls.dice_colors(position.kept))
+            mean, mean_locations = pace.prospect(own, rolls.dice_colors(position.kept))
             dice = rolls.dice_colors(position.kept + rolls.dice_of(outcome))
             reached = pace.after.item(own, states.rolls.index[dice])
         elif states.turbo:
             earned = states.of(car.space, car.tiles, position.used, turbo=True)
-            mean, mean_spots = pace.outcome(earned)
+            mean, mean_locations = pace.outcome(earned)
             reached = pace.after_turbo(earned).item(states.turbo_rolls.index[outcome])
         else:
             return None
-        times, spots = pace.outcome(reached)
+        times, locations = pace.outcome(reached)
 
         # A bump counts as far as the roll makes it more or less likely than it was.
         fields, weights = [self._fields.rivals(position, seat)], []
         for victim, other in enumerate(position.cars):
-            if position.can_be_bumped(victim) and mean_spots[other.space]:
+            if position.can_be_bumped(victim) and mean_locations[other.space]:
                 fields.append(self._fields.rivals_after_bump(position, victim))
-                weights.append(spots[other.space] - mean_spots[other.space])
+                weights.append(locations[other.space] - mean_locations[other.space])
         by_time = self._chances(position, seat, fields)
         luck = by_time[0] @ sooner(times - mean, car.rerolls).ravel()
         if weights:
@@ -69,7 +73,7 @@ class MonzaEstimate(Evaluator):
             luck += np.dot(weights, chances[1:] - chances[0])
         return list(luck.tolist())
 
-    def move_values(self, position: Any) -> list[float]:
+    def move_values(self, position: MonzaPosition) -> list[float]:
         if position.stage == REROLL:
             return self._reroll_values(position)
         seat = position.seat

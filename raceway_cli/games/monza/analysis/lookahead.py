@@ -6,20 +6,21 @@ seats, counted from the mover's.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
+from raceway_cli.analysis.cache import TableCache
 from raceway_cli.analysis.learning.lookahead import Example, Lookahead
 from raceway_cli.analysis.learning.network import Network
-from raceway_cli.games.monza.analysis.bumps import Bumps
+from raceway_cli.games.monza.analysis.car_states import CarStateIndex
 from raceway_cli.games.monza.analysis.estimate import HASTE
 from raceway_cli.games.monza.analysis.fields import Fields
 from raceway_cli.games.monza.analysis.pace import pace_of
 from raceway_cli.games.monza.analysis.rerolls import DiceSets
+from raceway_cli.games.monza.analysis.route_tables import Routes, routes_from
 from raceway_cli.games.monza.analysis.thorough import ThoroughPlanner
 from raceway_cli.games.monza.analysis.turn_ends import TurnEnds
 from raceway_cli.games.monza.features import MonzaFeatures
@@ -31,9 +32,10 @@ from raceway_cli.games.monza.position import (
     TURN_DICE,
     MonzaPosition,
 )
-from raceway_cli.games.monza.setup import MonzaSetup
+from raceway_cli.games.monza.track import Track
 
 _TINY = 1e-12
+_MOST_TILES = 2  # a bump is seldom worth more
 
 
 class Drives(NamedTuple):
@@ -51,46 +53,46 @@ class Drives(NamedTuple):
     """By distinct drive with the turbo, and by the turbo's roll, its end."""
 
 
-class MonzaLookahead(Lookahead):
+class MonzaLookahead(Lookahead[MonzaPosition]):
     """The evaluator that `master` plays by. Raises Unsolved if its tables would be too large."""
 
-    def __init__(self, setup: MonzaSetup, players: int, cache: Path | None) -> None:
-        self._track = setup.track
-        self._pace = pace = pace_of(setup, cache, ThoroughPlanner)
+    def __init__(self, track: Track, players: int, cache: TableCache) -> None:
+        self._track = track
+        self._pace = pace = pace_of(track, cache, ThoroughPlanner)
         self._states = pace.states
         self._fields = Fields(pace.states, pace.turns.tolist())
-        self._ends = TurnEnds(MonzaFeatures(setup.track, players), players, pace, self._fields)
-        self._sets = DiceSets(setup.rules.colors, setup.rules.dice)
-        self._bumps = Bumps(setup, pace.states)
+        self._ends = TurnEnds(MonzaFeatures(track, players), players, pace, self._fields)
+        self._sets = DiceSets(track.rules.colors, track.rules.dice)
+        self._bumps = _Bumps(track, pace.states)
         self._drives_from = lru_cache(2000)(lambda own: self._list_drives(pace.after[own]))
         self._first_turbo = pace.states.first_turbo * pace.states.hands
         self.inputs = self._ends.inputs
 
         # Tables, by which hundreds of legal moves are read at once.
-        track, colors = setup.track, len(setup.rules.colors)
+        colors = len(track.rules.colors)
         steps = range(track.dice + colors + track.turbo_dice + 1)
         self._tile_counts = np.array([tiles.bit_count() for tiles in range(2**colors)])
         self._earns_turbo = np.array(
             [[int(track.earns_turbo(0, n, tiles)) for tiles in range(colors + 1)] for n in steps]
         )
-        spaces, spot = range(track.finish + 1), pace.states.spot
-        self._spots = np.array(
-            [[[spot(to, n, turbo) for to in spaces] for n in steps] for turbo in (False, True)]
+        spaces, location = range(track.finish + 1), pace.states.location
+        self._locations = np.array(
+            [[[location(to, n, turbo) for to in spaces] for n in steps] for turbo in (False, True)]
         )
 
     def load(self, network: Network) -> None:
         self._ends.load(network)
         self._last_turn: tuple[object, Floats] | None = None
 
-    def example(self, position: Any, rolled: bool) -> Example | None:
+    def example(self, position: MonzaPosition, rolled: bool) -> Example | None:
         if position.stage != TURN_DICE:
             return None
         return self._ends.example(position, position.racing_from(position.turn)[-1])
 
-    def win_chances(self, position: Any) -> list[float]:
+    def win_chances(self, position: MonzaPosition) -> list[float]:
         return _by_seat(position, self._before_rerolling(position) @ self._states.rolls.chances)
 
-    def luck(self, position: Any, outcome: Any) -> list[float] | None:
+    def luck(self, position: MonzaPosition, outcome: Any) -> list[float] | None:
         states, rolls, car = self._states, self._track.rolls, position.cars[position.turn]
         if position.stage == TURN_DICE:
             by_roll = self._before_rerolling(position)
@@ -108,7 +110,7 @@ class MonzaLookahead(Lookahead):
             return None
         return _by_seat(position, by_roll[:, rolled] - mean)
 
-    def move_values(self, position: Any) -> list[float]:
+    def move_values(self, position: MonzaPosition) -> list[float]:
         if position.stage == REROLL:
             return self._reroll_values(position)
         if position.stage == BONUS:
@@ -129,8 +131,8 @@ class MonzaLookahead(Lookahead):
         steps = np.array([len(path) for path in moves.paths])
         spent = np.array(moves.tiles or [0])
         turbo = self._earns_turbo[steps, self._tile_counts[spent]] * (position.stage == MOVE)
-        spots = self._spots[turbo, steps + position.used, moves.all_ends()]
-        reached: Ints = spots * states.hands + (car.tiles - spent if states.tiles else 0)
+        locations = self._locations[turbo, steps + position.used, moves.all_ends()]
+        reached: Ints = locations * states.hands + (car.tiles - spent if states.tiles else 0)
         return reached
 
     def _reroll_values(self, position: MonzaPosition) -> list[float]:
@@ -211,10 +213,10 @@ class MonzaLookahead(Lookahead):
 
     def _by_end(self, position: MonzaPosition, ends: Ints, rerolls: Sequence[int]) -> Floats:
         """Chances by count of the mover's `rerolls`, place and end, with any bump."""
-        seat, spots = position.turn, ends // self._states.hands
+        seat, locations = position.turn, ends // self._states.hands
         fields, field_of = [self._fields.rivals(position, seat)], np.zeros(len(ends), np.intp)
         for victim, car in enumerate(position.cars):
-            if position.can_be_bumped(victim) and (bumps := spots == car.space).any():
+            if position.can_be_bumped(victim) and (bumps := locations == car.space).any():
                 field_of[bumps] = len(fields)
                 fields.append(self._fields.rivals_after_bump(position, victim))
         return self._ends.chances(position, ends, fields, field_of, rerolls).swapaxes(1, 2)
@@ -223,3 +225,33 @@ class MonzaLookahead(Lookahead):
 def _by_seat(position: MonzaPosition, by_place: Floats) -> list[float]:
     values: list[float] = by_place.tolist()
     return values[-position.turn :] + values[: -position.turn]
+
+
+class _Bumps:
+    """Finds the ways from one space to another, and remembers the latest."""
+
+    def __init__(self, track: Track, states: CarStateIndex) -> None:
+        self._states = states
+        self._counts = states.rolls.counts()
+        self._routes = cache(partial(routes_from, track, tiles=states.tiles))
+        self._prices = lru_cache(4096)(self._list_prices)
+
+    def options(self, own: int, to: int) -> tuple[Ints, Floats] | None:
+        """The car states on `to` that state `own` can reach, and for each, which rolls pay."""
+        space, hand = divmod(own, self._states.hands)
+        prices, paying = self._prices(space, to)
+        held = [index for index, price in enumerate(prices) if not price & ~hand]
+        if not held:
+            return None
+        reached = [to * self._states.hands + hand - prices[index] for index in held]
+        return np.array(reached), paying.take(held, axis=0)
+
+    def _list_prices(self, space: int, to: int) -> tuple[list[int], Floats]:
+        routes = self._routes(space)
+        ways = Routes(*(column[routes.to == to] for column in routes))
+        if not len(ways.to):
+            return [], np.zeros(0)
+        lacking = ways.lacking(self._counts, self._states.tiles)
+        possible = np.flatnonzero(np.bincount(lacking[lacking >= 0])).tolist()
+        prices = [tiles for tiles in possible if tiles.bit_count() <= _MOST_TILES]
+        return prices, np.array([(lacking == price).any(axis=1) for price in prices])

@@ -6,28 +6,27 @@ They leave out other cars, the bonus, rerolls and the round limit.
 
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
-from raceway_cli.analysis.cache import cached
-from raceway_cli.analysis.evaluator import Unsolved
+from raceway_cli.analysis.cache import TableCache
+from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.games.monza.analysis.car_states import CarStateIndex, tally
 from raceway_cli.games.monza.analysis.planner import Planner
-from raceway_cli.games.monza.setup import MonzaSetup
 from raceway_cli.games.monza.state import Colors
+from raceway_cli.games.monza.track import Track
 
 
 class Pace:
     """Tables by state: the mean `turns` to go, `times`, and the car state `after` a roll."""
 
     def __init__(
-        self, setup: MonzaSetup, tiles: bool, cache: Path | None, planner: type[Planner] = Planner
+        self, track: Track, tiles: bool, cache: TableCache, planner: type[Planner] = Planner
     ) -> None:
-        self.states = states = CarStateIndex(setup, tiles)
+        self.states = states = CarStateIndex(track, tiles)
         name = f"{planner.name}-with-tiles" if tiles else planner.name
-        tables = cached(name, setup, cache, lambda: planner(setup, states).tabulate())
+        tables = cache.tables(name, lambda: planner(track, states).tabulate())
         self.turns: Floats = tables["turns"]
         self.times: Floats = tables["times"]
         self.after: Ints = tables["after"]
@@ -67,7 +66,7 @@ class Pace:
         return self._summary(self.odds(self.after[state, possible], chances))
 
     def _outcome(self, state: int) -> tuple[Floats, Floats]:
-        """The times, and the chance of each spot, as a turn ends that has reached this state."""
+        """The times, and the chance of each location, as a turn ends that reached this state."""
         return self._summary(self.odds(np.array([state]), np.ones(1)))
 
     def _summary(self, odds: Floats) -> tuple[Floats, Floats]:
@@ -77,9 +76,9 @@ class Pace:
         return times, tally(reached // self.states.hands, odds, self.states.nowhere)
 
 
-def pace_of(setup: MonzaSetup, cache: Path | None, planner: type[Planner] = Planner) -> Pace:
+def pace_of(track: Track, cache: TableCache, planner: type[Planner] = Planner) -> Pace:
     """The set-up's pace, without the accelerator tiles if they are too many. Raises Unsolved."""
-    if setup.rules.accelerators:
+    if track.rules.accelerators:
         with suppress(Unsolved):
-            return Pace(setup, True, cache, planner)
-    return Pace(setup, False, cache, planner)
+            return Pace(track, True, cache, planner)
+    return Pace(track, False, cache, planner)

@@ -6,10 +6,10 @@ import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
 from raceway_cli.analysis.cache import Tables
-from raceway_cli.analysis.evaluator import Unsolved
+from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.games.monza.analysis.car_states import CarStateIndex
-from raceway_cli.games.monza.analysis.routes import routes_from
-from raceway_cli.games.monza.setup import MonzaSetup
+from raceway_cli.games.monza.analysis.route_tables import routes_from
+from raceway_cli.games.monza.track import Track
 
 MAX_TIMES = 6_000_000
 MAX_SPACE_TURNS = 500_000  # the spaces, times the turns that a race can last
@@ -18,20 +18,20 @@ NEVER = 1e9
 
 
 class Planner:
-    """Builds the tables. Its arrays are by spot and then by hand, which flattened is by state."""
+    """Builds the tables. Its arrays are by location and by hand, which flattened is by state."""
 
     name = "monza-pace"
 
-    def __init__(self, setup: MonzaSetup, states: CarStateIndex) -> None:
-        self._setup, self._states = setup, states
+    def __init__(self, track: Track, states: CarStateIndex) -> None:
+        self._track, self._states = track, states
         self._counts = states.rolls.counts()
         finish, hands = states.finish, states.hands
-        self._turns = np.full((states.spots, hands), NEVER)
+        self._turns = np.full((states.locations, hands), NEVER)
         self._turns[finish : states.nowhere] = STEP * np.arange(states.steps)[:, None]
         small = np.min_scalar_type(self._turns.size)
         self._after = np.zeros((finish, hands, len(states.rolls.all)), small)
-        turbo_spots = states.spots - states.first_turbo
-        self._after_turbo = np.zeros((turbo_spots, hands, len(states.turbo_rolls.all)), small)
+        turbo_locations = states.locations - states.first_turbo
+        self._after_turbo = np.zeros((turbo_locations, hands, len(states.turbo_rolls.all)), small)
         self._spendable = [np.flatnonzero(np.arange(hands) & ~hand == 0) for hand in range(hands)]
 
     def tabulate(self) -> Tables:
@@ -48,7 +48,7 @@ class Planner:
         }
 
     def _last_first(self) -> list[int]:
-        racing = [space for space in self._setup.board.spaces if space.next]
+        racing = [space for space in self._track.board.spaces if space.next]
         return [space.id for space in sorted(racing, key=lambda space: -space.front)]
 
     def _plan(self, space: int) -> None:
@@ -57,7 +57,7 @@ class Planner:
         left = self._turns.take(best)
 
         # Whether a move beats waiting depends on what waiting is worth: improve both in turn.
-        must_move = (left[0] < NEVER) & (self._setup.rules.path == "longest")
+        must_move = (left[0] < NEVER) & (self._track.rules.path == "longest")
         turns = np.full(hands, NEVER)
         for _ in range(4):
             moves = must_move | (left < turns[:, None])
@@ -76,41 +76,45 @@ class Planner:
         return best
 
     def _reach(self, space: int) -> Ints:
-        """By roll and by the tiles spent, the best spot to drive to."""
+        """By roll and by the tiles spent, the best location to drive to."""
         states = self._states
-        routes = routes_from(self._setup, space, states.tiles)
+        routes = routes_from(self._track, space, states.tiles)
         lacking = routes.lacking(self._counts, states.tiles)
         roll, route = np.nonzero(lacking >= 0)
         spent = lacking[roll, route]
 
-        # A route ends on one of two spots: the second if it took every die, and earns the turbo.
+        # A route has two possible locations: the second if it took every die, and earns the turbo.
         ends = list(zip(routes.to.tolist(), routes.steps.tolist(), strict=True))
-        spots = np.array([states.spot(*end, turbo) for turbo in (False, True) for end in ends])
+        locations = np.array(
+            [states.location(*end, turbo) for turbo in (False, True) for end in ends]
+        )
         tiles_in = np.array([hand.bit_count() for hand in range(states.hands)])
-        took_every_die = routes.steps[route] - tiles_in[spent] == self._setup.rules.dice
+        took_every_die = routes.steps[route] - tiles_in[spent] == self._track.rules.dice
         route[took_every_die] += len(ends)
 
-        cost = self._turns.mean(axis=1).round(9)[spots]
-        if self._setup.rules.path == "longest":
+        cost = self._turns.mean(axis=1).round(9)[locations]
+        if self._track.rules.path == "longest":
             length = np.where(routes.to == states.finish, states.steps + 1, routes.steps)
             cost -= NEVER * np.tile(length, 2)
         best_first = np.argsort(cost, kind="stable")
-        best = np.full(len(lacking) * states.hands, len(spots))
+        best = np.full(len(lacking) * states.hands, len(locations))
         np.minimum.at(best, roll * states.hands + spent, np.argsort(best_first)[route])
-        reach: Ints = np.append(spots[best_first], states.nowhere)[best]
+        reach: Ints = np.append(locations[best_first], states.nowhere)[best]
         return reach.reshape(-1, states.hands)
 
     def _plan_turbo(self, space: int) -> None:
         states, hands = self._states, np.arange(self._states.hands)
         rolls = states.turbo_rolls
         for used in states.steps_to_turbo:
-            spot = states.spot(space, used, turbo=True)
-            after = self._after_turbo[spot - states.first_turbo]
+            location = states.location(space, used, turbo=True)
+            after = self._after_turbo[location - states.first_turbo]
             for index, roll in enumerate(rolls.all):
-                legal = self._setup.track.drives(space, roll)
-                spots = np.array([states.spot(d.to, used + len(d.path)) for d in legal])
-                after[:, index] = spots[self._turns[spots].argmin(axis=0)] * len(hands) + hands
-            self._turns[spot] = self._turns.take(after) @ rolls.chances
+                legal = self._track.drives(space, roll)
+                locations = np.array([states.location(d.to, used + len(d.path)) for d in legal])
+                after[:, index] = (
+                    locations[self._turns[locations].argmin(axis=0)] * len(hands) + hands
+                )
+            self._turns[location] = self._turns.take(after) @ rolls.chances
 
     def _times(self, last_first: list[int]) -> Floats:
         states, slowest = self._states, self._turns[last_first].max()
@@ -120,8 +124,8 @@ class Planner:
         if size * horizon * steps > MAX_TIMES or states.finish * horizon > MAX_SPACE_TURNS:
             raise Unsolved("the race is too long")
         times = np.zeros((size, horizon, steps))
-        by_spot = times.reshape(-1, hands, horizon, steps)
-        by_spot[states.finish :, :, 0] = np.eye(steps)[:, None]
+        by_location = times.reshape(-1, hands, horizon, steps)
+        by_location[states.finish :, :, 0] = np.eye(steps)[:, None]
         after_turbo = self._after_turbo.reshape(-1, self._after_turbo.shape[2])
         for space in last_first:
             chances = states.rolls.chances
@@ -130,7 +134,7 @@ class Planner:
             # This space's own times are still 0 here, so waiting is added apart.
             driving = np.tensordot(odds[:, reached], times[reached], axes=1)
             waits = odds[:, space * hands : (space + 1) * hands].sum(axis=1, keepdims=True)
-            own = by_spot[space]
+            own = by_location[space]
             for turn in range(1, horizon):
                 own[:, turn] = driving[:, turn - 1] + waits * own[:, turn - 1]
             own[:, -1, -1] += np.maximum(1 - own.sum(axis=(1, 2)), 0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from raceway_cli.analysis.arrays import Floats, Ints
-from raceway_cli.games.monza.analysis.rolls import rolls_of
+from raceway_cli.games.monza.analysis.distinct_rolls import rolls_of
 from raceway_cli.games.monza.state import Colors
 
 

@@ -2,32 +2,31 @@
 
 from collections.abc import Hashable
 from math import exp, sqrt
-from typing import Any
 
-from raceway_cli.analysis.evaluator import Evaluator
+from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.games.monza.greedy import is_stuck
-from raceway_cli.games.monza.position import REROLL
-from raceway_cli.games.monza.setup import MonzaSetup
+from raceway_cli.games.monza.position import REROLL, MonzaPosition
 from raceway_cli.games.monza.state import Drive, MonzaState
+from raceway_cli.games.monza.track import Track
 
 TILE = 1.5  # steps that a tile is worth while there is a long way to go
 
 
-class RoughMonza(Evaluator):
+class RoughMonza(Evaluator[MonzaPosition]):
     """An estimate that needs no tables, and measures no luck."""
 
-    def __init__(self, setup: MonzaSetup) -> None:
-        self._setup = setup
-        lanes = setup.board.lanes()
-        self._step = setup.board.length * len(lanes) / sum(map(len, lanes))
+    def __init__(self, track: Track) -> None:
+        self._track = track
+        lanes = track.board.lanes()
+        self._step = track.board.length * len(lanes) / sum(map(len, lanes))
 
-    def win_chances(self, position: Any) -> list[float]:
+    def win_chances(self, position: MonzaPosition) -> list[float]:
         return self._chances(position.state, self._steps_left(position.state))
 
-    def luck(self, position: Any, outcome: Hashable) -> None:
+    def luck(self, position: MonzaPosition, outcome: Hashable) -> None:
         return None
 
-    def move_values(self, position: Any) -> list[float]:
+    def move_values(self, position: MonzaPosition) -> list[float]:
         state: MonzaState = position.state
         seat, left = position.seat, self._steps_left(state)
         if position.stage != REROLL:
@@ -52,14 +51,14 @@ class RoughMonza(Evaluator):
 
     def _to_go(self, progress: int, tiles: int, finished: int | None) -> float:
         if finished:
-            return -self._setup.rules.dice / finished
-        steps = 1 + (self._setup.board.length - progress) / self._step
+            return -self._track.rules.dice / finished
+        steps = 1 + (self._track.board.length - progress) / self._step
         return steps * steps / (steps + TILE * tiles)
 
     def _chances(self, state: MonzaState, left: list[float]) -> list[float]:
         racing = [seat for seat, car in enumerate(state.cars) if not car.out]
         nearest = min(left[seat] for seat in racing)
-        spread = sqrt(max(nearest, 0) + self._setup.rules.dice)
+        spread = sqrt(max(nearest, 0) + self._track.rules.dice)
         weights = [0.0] * len(left)
         for seat in racing:
             weights[seat] = exp((nearest - left[seat]) / spread)

@@ -12,7 +12,7 @@ from raceway_cli.analysis.cache import Tables
 from raceway_cli.games.monza.analysis.car_states import CarStateIndex
 from raceway_cli.games.monza.analysis.planner import NEVER, STEP, Planner
 from raceway_cli.games.monza.analysis.rerolls import DiceSets
-from raceway_cli.games.monza.setup import MonzaSetup
+from raceway_cli.games.monza.track import Track
 
 
 class ThoroughPlanner(Planner):
@@ -24,10 +24,10 @@ class ThoroughPlanner(Planner):
 
     name = "monza-thorough-pace"
 
-    def __init__(self, setup: MonzaSetup, states: CarStateIndex) -> None:
-        super().__init__(setup, states)
-        dice, finish = setup.rules.dice, states.finish
-        self._sets = DiceSets(setup.rules.colors, dice)
+    def __init__(self, track: Track, states: CarStateIndex) -> None:
+        super().__init__(track, states)
+        dice, finish = track.rules.dice, states.finish
+        self._sets = DiceSets(track.rules.colors, dice)
         self._dice_left = np.array([[len(left)] for left in self._sets.all])
         self._hands = np.arange(states.hands)
         self._tile_counts = np.array([hand.bit_count() for hand in range(states.hands)])
@@ -39,12 +39,12 @@ class ThoroughPlanner(Planner):
             np.arange(dice)[:, None] + self._tile_counts
         )
         self._onward: dict[int, Ints] = {}
-        self._spots = np.array(
+        self._locations = np.array(
             [
                 [
                     *range(finish),
-                    *(states.spot(finish, dice - left + tiles) for left in range(dice)),
-                    *(states.spot(space, dice + tiles, turbo=True) for space in range(finish)),
+                    *(states.location(finish, dice - left + tiles) for left in range(dice)),
+                    *(states.location(space, dice + tiles, turbo=True) for space in range(finish)),
                     states.nowhere,
                 ]
                 for tiles in range(self._tile_counts.max() + 1)
@@ -53,27 +53,27 @@ class ThoroughPlanner(Planner):
 
     def tabulate(self) -> Tables:
         tables = super().tabulate()
-        if self._setup.rules.rerolls:
+        if self._track.rules.rerolls:
             tables["times"] = np.concatenate([tables["times"], self._times_with_reroll(tables)])
         return tables
 
     def _best_drives(self, space: int) -> Ints:
-        if self._setup.rules.path == "longest":
+        if self._track.rules.path == "longest":
             return super()._best_drives(space)
         ends = np.full((len(self._sets.all), len(self._hands)), self._none)
-        for to in self._setup.board.spaces[space].next:
+        for to in self._track.board.spaces[space].next:
             ends = self._cheaper(ends, self._after_step(to))
         self._onward[space] = ends.astype(np.min_scalar_type(self._none))
         kind, hand = np.divmod(ends[self._sets.rolls].T, len(self._hands))
         spent = self._tile_counts[:, None] - self._tile_counts[hand]
-        best: Ints = self._spots[spent, kind] * len(self._hands) + hand
+        best: Ints = self._locations[spent, kind] * len(self._hands) + hand
         return best
 
     def _plan_turbo(self, space: int) -> None:
         """Once a space is planned, add stopping there to the ways on from it."""
         super()._plan_turbo(space)
         if space in self._onward:
-            turbo = self._states.spot(space, self._setup.rules.dice + 1, turbo=True)
+            turbo = self._states.location(space, self._track.rules.dice + 1, turbo=True)
             self._costs[[space, self._first_turbo + space]] = self._turns[[space, turbo]].round(9)
             kinds = np.where(self._dice_left, space, self._first_turbo + space)
             onward = self._onward[space]
@@ -88,7 +88,7 @@ class ThoroughPlanner(Planner):
             return np.where(self._dice_left, with_die, with_tile)
         if to not in self._onward:  # a dead end
             return np.array(self._none)
-        color = self._setup.rules.colors.index(self._setup.board.spaces[to].color)
+        color = self._track.rules.colors.index(self._track.board.spaces[to].color)
         onward, tile, fewer = self._onward[to], 1 << color, self._sets.fewer[color]
         with_tile = np.where(hands & tile, onward.take(hands & ~tile, axis=1), self._none)
         return np.where(fewer[:, None] >= 0, onward.take(fewer, axis=0), with_tile)
@@ -110,9 +110,9 @@ class ThoroughPlanner(Planner):
             spends = if_spent < if_kept.round(9)
             turns[space] = 1 + chances @ np.where(spends, if_spent, if_kept)
             for used in states.steps_to_turbo:
-                spot = states.spot(space, used, turbo=True)
-                after_turbo = self._after_turbo[spot - states.first_turbo]
-                turns[spot] = turns.take(after_turbo) @ states.turbo_rolls.chances
+                location = states.location(space, used, turbo=True)
+                after_turbo = self._after_turbo[location - states.first_turbo]
+                turns[location] = turns.take(after_turbo) @ states.turbo_rolls.chances
 
             keeping = np.zeros((len(self._sets.all), hands))
             np.add.at(keeping, (kept, self._hands), chances[:, None] * spends)

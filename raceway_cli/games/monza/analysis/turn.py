@@ -1,10 +1,10 @@
 """A turn of Monza without tiles, worked backwards for all positions at once.
 
-A car's *spot* is its space, or for a car that has finished, the finish's id plus the steps of its
-last turn. Values are the mover's, in arrays by the mover's spot and then by the other car's.
+A car's *location* is its space, or for a car that has finished, the finish's id plus the steps of
+its last turn. Values are the mover's, in arrays by its location and then by the other car's.
 
-A drive has one of three *ends*, which are rows of one array: it arrives on a spot, where a bump and
-a bonus may follow; it stays put; or it reaches a space with every die, and earns the turbo.
+A drive has one of three *ends*, which are rows of one array: it arrives at a location, where a bump
+and a bonus may follow; it stays put; or it reaches a space with every die, and earns the turbo.
 """
 
 from collections import defaultdict
@@ -14,19 +14,18 @@ from functools import partial
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
-from raceway_cli.analysis.evaluator import TIE
-from raceway_cli.games.monza.analysis.rolls import rolls_of
+from raceway_cli.engine.evaluator import TIE
+from raceway_cli.games.monza.analysis.distinct_rolls import rolls_of
 from raceway_cli.games.monza.routes import Moves
 from raceway_cli.games.monza.rules import TIRE
-from raceway_cli.games.monza.setup import MonzaSetup
 from raceway_cli.games.monza.track import Track
 
 
 class Choices:
     """The ends that each roll offers on each space. Rolls that offer the same are taken as one."""
 
-    def __init__(self, setup: MonzaSetup, dice: int, ends_of: Callable[[Moves], list[int]]) -> None:
-        track = Track(setup.rules, setup.board)  # its table of moves is not worth keeping
+    def __init__(self, track: Track, dice: int, ends_of: Callable[[Moves], list[int]]) -> None:
+        track = Track(track.rules, track.board)  # its table of moves is not worth keeping
         rolls = rolls_of(track.colors, dice)
         sets_of_dice = [track.rolls.dice_of(roll) for roll in rolls.all]
         offers: dict[tuple[int, tuple[int, ...]], float] = defaultdict(float)
@@ -77,20 +76,20 @@ def _gather(places: Ints, odds: Floats, like: Floats) -> Floats:
     return sums.astype(float).reshape(like.shape)
 
 
-class Turn:
+class TurnTable:
     """The turns of one car alone, or of two."""
 
-    def __init__(self, setup: MonzaSetup, cars: int) -> None:
-        self._rules = rules = setup.rules
-        self._track = setup.track
-        self.finish = setup.track.finish
-        self.spots = self.finish + rules.dice + rules.turbo_dice + 1
+    def __init__(self, track: Track, cars: int) -> None:
+        self._rules = rules = track.rules
+        self._track = track
+        self.finish = track.finish
+        self.locations = self.finish + rules.dice + rules.turbo_dice + 1
         # A car that has finished is in nobody's way, so it stands in for a missing one.
-        self._others = range(self.spots) if cars == 2 else [self.finish]
+        self._others = range(self.locations) if cars == 2 else [self.finish]
         self._arrivals = [self._tabulate_arrivals(seat) for seat in range(cars)]
         self._turbo = None
         if rules.turbo_dice:
-            self._turbo = Choices(setup, rules.turbo_dice, partial(self.ends_of, turbo=True))
+            self._turbo = Choices(track, rules.turbo_dice, partial(self.ends_of, turbo=True))
 
     def ends_of(self, moves: Moves, turbo: bool = False) -> list[int]:
         """The end that each of the moves has, as a `move` or as a `turbo`."""
@@ -103,14 +102,14 @@ class Turn:
         if to == self.finish:
             return self.finish + steps
         if not steps:
-            return self.spots + to
+            return self.locations + to
         if not turbo and self._track.earns_turbo(to, steps, 0):
             return self.turbo_end(to)
         return to
 
     def turbo_end(self, space: int) -> int:
         """The end of a drive that reaches `space` with every die."""
-        return self.spots + self.finish + space
+        return self.locations + self.finish + space
 
     def ends(self, seat: int, after: Floats) -> Floats:
         """The value of every end, given the values `after` the turn."""
@@ -124,10 +123,10 @@ class Turn:
         """The odds of the positions after a turn of best play, from those before it."""
         ends = self.ends(seat, after)
         arrived, stayed, earned_turbo = np.split(
-            choices.take_best(ends, odds), [self.spots, self.spots + self.finish]
+            choices.take_best(ends, odds), [self.locations, self.locations + self.finish]
         )
         if self._turbo:
-            arrived += self._turbo.take_best(ends[: self.spots], earned_turbo)
+            arrived += self._turbo.take_best(ends[: self.locations], earned_turbo)
         positions, own_bonus = self._arrivals[seat]
         options = after.take(positions)
         bonus = np.where(own_bonus, options.argmax(axis=0), options.argmin(axis=0))
@@ -139,25 +138,27 @@ class Turn:
         """The positions that each arrival can lead to, and whether the mover picks among them."""
         width = len(self._others)
         options = [
-            [mine * width + theirs % width for mine, theirs in self._arrive(seat, spot, other)]
-            for spot in range(self.spots)
+            [mine * width + theirs % width for mine, theirs in self._arrive(seat, location, other)]
+            for location in range(self.locations)
             for other in self._others
         ]
         most = max(map(len, options))
         padded = np.array([(each * most)[:most] for each in options])
-        own_bonus = np.array([[self._bonus_owner(spot) == seat] for spot in range(self.spots)])
-        return padded.T.reshape(most, self.spots, width), own_bonus
+        own_bonus = np.array(
+            [[self._bonus_owner(location) == seat] for location in range(self.locations)]
+        )
+        return padded.T.reshape(most, self.locations, width), own_bonus
 
-    def _arrive(self, seat: int, spot: int, other: int) -> Sequence[tuple[int, int]]:
-        """Both cars' spots after the bump, for each way of taking the bonus."""
-        track, owner = self._track, self._bonus_owner(spot)
-        if 0 < spot == other < self.finish:
-            other = track.bumped_to(spot, [spot])
+    def _arrive(self, seat: int, location: int, other: int) -> Sequence[tuple[int, int]]:
+        """Both cars' locations after the bump, for each way of taking the bonus."""
+        track, owner = self._track, self._bonus_owner(location)
+        if 0 < location == other < self.finish:
+            other = track.bumped_to(location, [location])
         if owner == seat:
-            return [(to, other) for to in track.bonus_steps(spot, [other]).all_ends()]
+            return [(to, other) for to in track.bonus_steps(location, [other]).all_ends()]
         if owner == 1 - seat and other < self.finish:
-            return [(spot, to) for to in track.bonus_steps(other, [spot]).all_ends()]
-        return [(spot, other)]
+            return [(location, to) for to in track.bonus_steps(other, [location]).all_ends()]
+        return [(location, other)]
 
-    def _bonus_owner(self, spot: int) -> int:
-        return self._track.bonus_owner(min(spot, self.finish))
+    def _bonus_owner(self, location: int) -> int:
+        return self._track.bonus_owner(min(location, self.finish))

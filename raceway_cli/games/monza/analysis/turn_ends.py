@@ -14,8 +14,8 @@ from raceway_cli.analysis.arrays import Floats, Ints
 from raceway_cli.analysis.learning.lookahead import Example
 from raceway_cli.analysis.learning.network import Network, as_inputs
 from raceway_cli.games.monza.analysis.fields import Field, Fields
+from raceway_cli.games.monza.analysis.finish_times import sooner, win_chance_by_finish_time
 from raceway_cli.games.monza.analysis.pace import Pace
-from raceway_cli.games.monza.analysis.race import sooner, win_chance_by_finish_time
 from raceway_cli.games.monza.features import MonzaFeatures
 from raceway_cli.games.monza.position import Car, MonzaPosition
 
@@ -31,13 +31,13 @@ class TurnEnds:
         self._by_finish_time = lru_cache(64)(partial(win_chance_by_finish_time, pace))
         self.inputs = players * (features.car_size + 3)
 
-        # A car's features are those of its spot, plus what its tiles and its rerolls add.
+        # A car's features are those of its location, plus what its tiles and its rerolls add.
         states = pace.states
         cars = [Car(space, 0, 0, 0) for space in range(states.finish)]
         cars += [Car(states.finish, 0, 0, steps + 1) for steps in range(states.steps)]
-        self._spots = np.array([self._row(car) for car in cars])
+        self._locations = np.array([self._row(car) for car in cars])
         hands = [self._row(Car(0, hand, 0, 0)) for hand in range(states.hands)]
-        self._hands = np.array(hands) - self._spots[0]
+        self._hands = np.array(hands) - self._locations[0]
 
     def load(self, network: Network) -> None:
         """Go by this network from now on."""
@@ -45,7 +45,7 @@ class TurnEnds:
         self._seat_sums = first[:players] + first[-1]
         self._estimate_weights = first[-1 - 2 * players : -1]
         by_place = first[players : -1 - 2 * players].reshape(players, -1, first.shape[1])
-        sums = (self._spots @ by_place)[:, :, None] + (self._hands @ by_place)[:, None]
+        sums = (self._locations @ by_place)[:, :, None] + (self._hands @ by_place)[:, None]
         self._state_sums = sums.reshape(players, -1, first.shape[1])
         self._reroll_sums = cache(lambda rerolls: self._rerolls_row(rerolls) @ by_place)
 
@@ -83,9 +83,9 @@ class TurnEnds:
         cars = np.zeros((players, self._features.car_size))
         for place, other in enumerate(self._places[seat].tolist()):
             if not position.is_out(other):
-                spot, hand = divmod(fields.own(position, other), states.hands)
+                location, hand = divmod(fields.own(position, other), states.hands)
                 rerolls = self._rerolls_row(position.cars[other].rerolls)
-                cars[place] = self._spots[spot] + self._hands[hand] + rerolls
+                cars[place] = self._locations[location] + self._hands[hand] + rerolls
         row = np.concatenate([np.arange(players) == seat, cars.ravel(), shown[0]])
         return Example(row, priors[0], seat)
 
@@ -122,7 +122,7 @@ class TurnEnds:
         return sums
 
     def _rerolls_row(self, rerolls: int) -> Floats:
-        row: Floats = self._row(Car(0, 0, rerolls, 0)) - self._spots[0]
+        row: Floats = self._row(Car(0, 0, rerolls, 0)) - self._locations[0]
         return row
 
     def _row(self, car: Car) -> Floats:

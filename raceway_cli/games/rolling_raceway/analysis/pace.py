@@ -2,19 +2,18 @@
 
 from contextlib import suppress
 from math import sqrt
-from pathlib import Path
 from statistics import fmean
 from typing import Final
 
 import numpy as np
 
-from raceway_cli.analysis.evaluator import Unsolved
+from raceway_cli.analysis.cache import TableCache
+from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.games.rolling_raceway.analysis.survival import survival
 from raceway_cli.games.rolling_raceway.analysis.totals import totals
 from raceway_cli.games.rolling_raceway.rules import Guard, SetEffect
-from raceway_cli.games.rolling_raceway.setup import RacewaySetup
 from raceway_cli.games.rolling_raceway.state import Cards
-from raceway_cli.games.rolling_raceway.track import Landing
+from raceway_cli.games.rolling_raceway.track import Landing, Track
 
 # A card in the hand is played when it suits, so it is worth more than its gain on an average turn.
 TIMING: Final = 1.05
@@ -48,15 +47,14 @@ class Arrival:
 class Pace:
     """The worth of things in turns. Cards and the `shield` have it while the goal is far off."""
 
-    def __init__(self, setup: RacewaySetup, players: int, cache: Path | None) -> None:
-        self._rules = rules = setup.rules
-        self._track = setup.track
+    def __init__(self, track: Track, players: int, cache: TableCache) -> None:
+        self._rules = rules = track.rules
+        self._track = track
         self._players = players
         self._roll = rules.dice * (rules.sides + 1) / 2
         self._roll_variance = rules.dice * (rules.sides**2 - 1) / 12
-        self._table = _turns_and_variances(setup, cache)
+        self._table = _turns_and_variances(track, cache)
 
-        track = setup.track
         costs = [
             (square.effect.skip or 0) - min(track.shift(index), 0) / self._roll
             for index, square in enumerate(track.squares)
@@ -135,10 +133,10 @@ class Pace:
         return TIMING * squares / self._roll
 
 
-def _turns_and_variances(setup: RacewaySetup, cache: Path | None) -> list[tuple[float, float]]:
+def _turns_and_variances(track: Track, cache: TableCache) -> list[tuple[float, float]]:
     """By progress. It is empty if the race is too large, or seldom ends at the goal."""
     with suppress(Unsolved):
-        racing = survival(setup, cache, setup.rules.max_rounds)
+        racing = survival(track, cache, track.rules.max_rounds)
         if racing[0, -1] < 0.5:
             turns = racing.sum(axis=1)
             variances = racing @ (2.0 * np.arange(racing.shape[1]) + 1) - turns**2

@@ -6,19 +6,25 @@ the others are still racing by then. That takes one car's table, for any number 
 
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
-from typing import Any
+from typing import cast
 
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats
-from raceway_cli.analysis.evaluator import Evaluator, SoloRace, Solver, Unsolved
-from raceway_cli.analysis.length import RaceLength, race_length
+from raceway_cli.analysis.cache import TableCache
+from raceway_cli.engine.evaluator import (
+    Evaluator,
+    GameLength,
+    SoloGame,
+    Solver,
+    Unsolved,
+    game_length,
+)
+from raceway_cli.engine.position import Position
 from raceway_cli.games.rolling_raceway.analysis.evaluator import RacewayEvaluator
 from raceway_cli.games.rolling_raceway.analysis.survival import MAX_TURNS, survival
 from raceway_cli.games.rolling_raceway.analysis.turns import all_turns, ends_of_turn, fewest_turns
 from raceway_cli.games.rolling_raceway.position import ROLL, RacewayPosition
-from raceway_cli.games.rolling_raceway.setup import RacewaySetup
 from raceway_cli.games.rolling_raceway.track import Track
 from raceway_cli.text import counted
 
@@ -28,40 +34,40 @@ _NEGLIGIBLE = 1e-10
 class RacewaySolver(Solver):
     """The exact figures for any number of cars, where no cards are in play."""
 
-    def __init__(self, setup: RacewaySetup, cache: Path | None) -> None:
-        self._setup, self._cache = setup, cache
+    def __init__(self, track: Track, cache: TableCache) -> None:
+        self._track, self._cache = track, cache
 
     def evaluator(self, players: int) -> Evaluator:
-        return SolvedRaceway(self._setup.track, self._survival(self._setup.rules.max_rounds))
+        return SolvedRaceway(self._track, self._survival(self._track.rules.max_rounds))
 
-    def opening_chances(self, players: int) -> list[float]:
-        evaluator = SolvedRaceway(self._setup.track, self._survival_in_game(players))
-        return list(evaluator.win_chances(self._setup.start(players)))
+    def opening_chances(self, start: Position) -> list[float]:
+        evaluator = SolvedRaceway(self._track, self._survival_in_game(start.players))
+        return list(evaluator.win_chances(cast(RacewayPosition, start)))
 
-    def race_length(self, players: int) -> RaceLength:
+    def game_length(self, players: int) -> GameLength:
         table = self._survival(MAX_TURNS) if players == 1 else self._survival_in_game(players)
-        shortest = fewest_turns(all_turns(self._setup))
+        shortest = fewest_turns(all_turns(self._track))
         assert shortest  # or there would be no table
-        return race_length((table[0] ** players).tolist(), shortest)
+        return game_length((table[0] ** players).tolist(), shortest)
 
-    def solo_race(self) -> SoloRace:
+    def solo_game(self) -> SoloGame:
         racing = self._survival(MAX_TURNS)[0]
-        limit = self._setup.rules.max_rounds
-        return SoloRace(racing.sum().item(), racing.item(limit) if limit < len(racing) else 0.0)
+        limit = self._track.rules.max_rounds
+        return SoloGame(racing.sum().item(), racing.item(limit) if limit < len(racing) else 0.0)
 
     def _survival_in_game(self, players: int) -> Floats:
         # The round limit ends a race only if every car is still in it.
-        limit_counts = self.solo_race().past_limit ** players > _NEGLIGIBLE
-        return self._survival(self._setup.rules.max_rounds if limit_counts else MAX_TURNS)
+        limit_counts = self.solo_game().past_limit ** players > _NEGLIGIBLE
+        return self._survival(self._track.rules.max_rounds if limit_counts else MAX_TURNS)
 
     def _survival(self, most_turns: int) -> Floats:
         """The table of a race that is all but surely over in so many turns. Raises Unsolved."""
-        if self._setup.track.has_cards:
+        if self._track.has_cards:
             raise Unsolved("cards in play make too many positions")
-        table = survival(self._setup, self._cache, most_turns)
+        table = survival(self._track, self._cache, most_turns)
         if (racing := table[0, -1]) > _NEGLIGIBLE:
             rounds = table.shape[1] - 1
-            why = "max_rounds" if rounds == self._setup.rules.max_rounds else "the solver's limit"
+            why = "max_rounds" if rounds == self._track.rules.max_rounds else "the solver's limit"
             raise Unsolved(
                 f"a car may still be racing after {counted(rounds, 'round')} ({why}), with a "
                 f"chance of {racing:.2g}"
@@ -79,7 +85,7 @@ class SolvedRaceway(RacewayEvaluator):
         self._survival = table
         self._rest_of_turn = lru_cache(1024)(self._work_out_rest_of_turn)
 
-    def win_chances(self, position: Any) -> Sequence[float]:
+    def win_chances(self, position: RacewayPosition) -> Sequence[float]:
         if position.stage != ROLL or not position.again:
             return super().win_chances(position)
         chances = self._rivals_share(position, self._before_roll(position))

@@ -1,14 +1,13 @@
 """How long a car takes to the goal if it never plays a card."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats
-from raceway_cli.analysis.cache import Tables, cached
+from raceway_cli.analysis.cache import TableCache, Tables
 from raceway_cli.games.rolling_raceway.analysis.turns import all_turns, check_size
-from raceway_cli.games.rolling_raceway.setup import RacewaySetup
+from raceway_cli.games.rolling_raceway.track import Track
 
 MAX_VALUES = 8_000_000  # the goal, times the turns
 MAX_WORK = 300_000_000  # the ends of all turns, times the turns
@@ -16,19 +15,19 @@ MAX_TURNS = 20_000
 NEGLIGIBLE = 1e-12
 
 
-def survival(setup: RacewaySetup, cache: Path | None, most_turns: int) -> Floats:
+def survival(track: Track, cache: TableCache, most_turns: int) -> Floats:
     """By progress and by turns from now, the chance that the car has yet to finish.
 
     The last row is the goal's. The turns end when a car from the start has all but surely
     finished, or else at `most_turns` or a limit of size. Raises Unsolved.
     """
-    check_size(setup)
-    tabulate = partial(_tabulate, setup, most_turns)
-    return cached(f"survival-{most_turns}", setup, cache, tabulate)["survival"]
+    check_size(track)
+    tabulate = partial(_tabulate, track, most_turns)
+    return cache.tables(f"survival-{most_turns}", tabulate)["survival"]
 
 
-def _tabulate(setup: RacewaySetup, most_turns: int) -> Tables:
-    goal, ends = setup.track.goal, all_turns(setup)
+def _tabulate(track: Track, most_turns: int) -> Tables:
+    goal, ends = track.goal, all_turns(track)
     shape = goal, max(map(len, ends))  # shorter rows are filled with ends that have no chance
     to, skips, chances = np.zeros(shape, int), np.zeros(shape, int), np.zeros(shape)
     for progress, own in enumerate(ends):

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from heapq import heappop, heappush
 
-from raceway_cli.analysis.evaluator import Unsolved
+from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.games.rolling_raceway.analysis.totals import MAX_TOTALS, countable, totals
-from raceway_cli.games.rolling_raceway.setup import RacewaySetup
 from raceway_cli.games.rolling_raceway.track import Track
 
 MAX_LANDINGS = 200_000  # the goal, times the totals of a roll
@@ -37,10 +36,10 @@ def ends_of_turn(track: Track, progress: int, owed: int = 1, made: int = 0) -> t
     return ends, hops
 
 
-def all_turns(setup: RacewaySetup) -> list[Ends]:
+def all_turns(track: Track) -> list[Ends]:
     """The ends of a turn from each progress short of the goal. Raises Unsolved."""
-    check_size(setup)
-    track = Track(setup.rules, setup.board)  # its table of landings is not worth keeping
+    check_size(track)
+    track = Track(track.rules, track.board)  # its table of landings is not worth keeping
     turns, work = [], 0
     for progress in range(track.goal):
         ends, hops = ends_of_turn(track, progress)
@@ -63,9 +62,9 @@ def fewest_turns(turns: list[Ends]) -> int | None:
     return None
 
 
-def check_size(setup: RacewaySetup) -> None:
+def check_size(track: Track) -> None:
     """Raise Unsolved if there are too many rolls to go through."""
-    rules, goal = setup.rules, setup.track.goal
+    rules, goal = track.rules, track.goal
     if not countable(rules.dice, rules.sides):
         raise Unsolved(f"the dice have more than {MAX_TOTALS} totals")
     if goal * (count := len(totals(rules.dice, rules.sides))) > MAX_LANDINGS:

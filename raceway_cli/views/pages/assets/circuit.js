@@ -31,11 +31,11 @@ class Circuit {
   // Shows a frame. If there is a `duration`, its car takes that many milliseconds over its route.
   show(frame, duration) {
     cancelAnimationFrame(this.animation);
-    const places = this.park(frame.cars.map((index) => this.replay.cars[index].spot));
+    const places = this.park(frame.cars.map((index) => this.replay.cars[index].location));
     places.forEach((place, seat) => this.put(seat, place));
-    const route = frame.route.map((spot) => this.middle(spot));
+    const route = frame.route.map((location) => this.middle(location));
     const watched = places[frame.seat] ?? places.find(Boolean) ?? NOWHERE;
-    const better = frame.better.map((spot) => this.middle(spot));
+    const better = frame.better.map((location) => this.middle(location));
     this.drawTrail(frame, route, watched);
     this.drawAdvice(frame, route, better);
     this.aim(...(better.length ? [...route, ...better] : [watched]));
@@ -43,17 +43,17 @@ class Circuit {
       this.drive(frame.seat, [...route.slice(0, -1), watched], duration);
   }
 
-  middle(spot) {
-    const [distance, offset] = this.replay.spots[spot];
+  middle(location) {
+    const [distance, offset] = this.replay.locations[location];
     return { distance, offset, scale: 1 };
   }
 
-  // Cars that share a spot stand on a grid, and shrink if they must.
-  park(spots) {
-    return spots.map((spot, seat) => {
-      if (spot === null) return null;
-      const [distance, offset, length, width] = this.replay.spots[spot];
-      const sharing = [...spots.keys()].filter((other) => spots[other] === spot);
+  // Cars that share a location stand on a grid, and shrink if they must.
+  park(locations) {
+    return locations.map((location, seat) => {
+      if (location === null) return null;
+      const [distance, offset, length, width] = this.replay.locations[location];
+      const sharing = [...locations.keys()].filter((other) => locations[other] === location);
       const rows = Math.min(sharing.length, Math.max(Math.round(width / CAR.width), 2));
       const columns = Math.ceil(sharing.length / rows);
       const fit = Math.min(width / rows / CAR.width, Math.max(length, 70) / columns / CAR.length);

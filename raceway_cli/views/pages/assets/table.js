@@ -73,10 +73,10 @@ class Table {
     const [[from, chances]] = this.chancesAround(at);
     this.drivers.forEach((driver, seat) => {
       const car = cars[frames[at].cars[seat]];
-      const known = from <= at && car.spot !== null;
+      const known = from <= at && car.location !== null;
       const chance = known ? `${Math.round(100 * chances[seat])}%` : "";
       driver.classList.toggle("moving", seat === frames[at].mover);
-      driver.classList.toggle("gone", car.spot === null);
+      driver.classList.toggle("gone", car.location === null);
       driver.querySelector(".chance").textContent =
         at === frames.length - 1 ? `#${ranks[seat]}` : chance;
       driver.querySelector(".status").textContent = car.status;

@@ -1,0 +1,146 @@
+"""Playing until it is clear whether a candidate is stronger than a baseline."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from raceway_cli.bots.bot import Bot
+from raceway_cli.engine.overrides import rules_in_words
+from raceway_cli.errors import RacewayError
+from raceway_cli.experiments.match import Lineup, Match, can_measure_luck, open_match
+from raceway_cli.ratings.lead import Lead
+from raceway_cli.ratings.sequential import Hypotheses, SequentialTest, Verdict
+from raceway_cli.reporter import warn
+from raceway_cli.running.plan import Plan
+from raceway_cli.running.runner import RunOptions
+from raceway_cli.system.shell import join_command
+from raceway_cli.text import counted
+
+_EITHER_BOT = "*"  # in the seeds of games against a pool; no bot can have this name
+
+
+class Comparison(Struct, frozen=True):
+    """What `compare --json` prints. `elo` is the candidate's lead, and `error` half its 95%
+    interval. `interval` has its ends, which in a rout are far from even, or open (null).
+    `win_share` is the candidate's actual one, and `adjusted_share` has luck taken out.
+    `against` is the pool, if any, and the baseline's shares are its own against that pool.
+    `luck_basis` says in words what luck was measured by, and `rules` what was played."""
+
+    verdict: Verdict
+    deals: int
+    games: int
+    elo: float
+    llr: float
+    error: float | None
+    win_share: float
+    candidate: str
+    baseline: str
+    players: int
+    elo0: float
+    elo1: float
+    luck_adjusted: bool
+    faults: dict[str, int]
+    results: str
+    interval: tuple[float | None, float | None]
+    alpha: float
+    beta: float
+    adjusted_share: float | None
+    against: list[str]
+    baseline_share: float | None
+    baseline_adjusted_share: float | None
+    luck_basis: str | None
+    rules: str
+
+
+def compare(
+    plan: Plan,
+    run_options: RunOptions,
+    hypotheses: Hypotheses,
+    *,
+    against: Sequence[Bot] = (),
+    adjust_luck: bool = True,
+    max_faults: int = 0,
+) -> Comparison:
+    """Judge the plan's first bot by its second, in at most the plan's number of deals.
+
+    It plays among copies of the second, or else both play the pool `against` on the same dice.
+    Raises RacewayError once any bot has forfeited more than `max_faults` games."""
+    players = plan.players
+    plan.setup.check_players(players)
+    adjust_luck = adjust_luck and can_measure_luck(run_options.evaluators(plan))
+    test = SequentialTest(players, hypotheses, adjust_luck, relative=bool(against))
+    if against:
+        lineup = Lineup.of(plan.bots, against, players, _EITHER_BOT)
+        candidate, baseline = lineup.contenders
+    else:
+        lineup = Lineup.of(plan.bots[:1], plan.bots[1:], players)
+        candidate, baseline = lineup.contenders[0], lineup.opponents[0][0]
+    own = [Lead(players, adjust_luck) for _ in lineup.contenders]
+    low, high = hypotheses.llr_bounds
+
+    with open_match(plan, lineup, run_options, adjust_luck) as match:
+        _warn_if_the_same(match, candidate, baseline)
+        for scores in match.deals():
+            for lead, own_scores in zip(own, scores, strict=True):
+                lead.add(own_scores)
+            if against:
+                test.add([a.relative_to(b, players) for a, b in zip(*scores, strict=True)])
+            else:
+                test.add(scores[0])
+            match.status = f"Elo {test.lead.elo:+.1f}, LLR {test.llr:+.2f} ({low:.2f}, {high:.2f})"
+            if test.verdict != "undecided" or max(match.faults.values(), default=0) > max_faults:
+                break
+
+    _judge_faults(match, max_faults)
+    return Comparison(
+        verdict=test.verdict,
+        deals=match.deals_scored,
+        games=match.games,
+        elo=test.lead.elo,
+        llr=test.llr,
+        error=test.lead.error,
+        win_share=own[0].share,
+        candidate=candidate.name,
+        baseline=baseline.name,
+        players=players,
+        elo0=hypotheses.elo0,
+        elo1=hypotheses.elo1,
+        luck_adjusted=adjust_luck,
+        faults=dict(sorted(match.faults.items())),
+        results=str(match.store.path),
+        interval=test.lead.interval,
+        alpha=hypotheses.alpha,
+        beta=hypotheses.beta,
+        adjusted_share=own[0].adjusted_share,
+        against=[copies[0].name for copies in lineup.opponents] if against else [],
+        baseline_share=own[1].share if against else None,
+        baseline_adjusted_share=own[1].adjusted_share if against else None,
+        luck_basis=run_options.evaluators(plan).basis if adjust_luck else None,
+        rules=rules_in_words(plan.setup),
+    )
+
+
+def _warn_if_the_same(match: Match, candidate: Bot, baseline: Bot) -> None:
+    entrants = match.store.entrants()
+    if entrants[candidate.name].content == entrants[baseline.name].content:
+        hint = f"; a folder is named ./{candidate.name}" if candidate.kind == "submitted" else ""
+        warn(f"{candidate.name} and {baseline.name} are the same bot{hint}.")
+
+
+def _judge_faults(match: Match, max_faults: int) -> None:
+    """Refuse a verdict that could rest on more forfeits than were allowed."""
+    for bot, forfeits in match.faults.most_common():
+        what = (
+            f"{bot} forfeited {counted(forfeits, 'game')} in {counted(match.deals_scored, 'deal')}"
+        )
+        if forfeits <= max_faults:
+            warn(f"{what}. The verdict counts those as losses.")
+            continue
+        allowed = f", and --max-faults allows {max_faults}" if max_faults else ""
+        lines = [f"no verdict, since {what}{allowed}"]
+        lines += [f"To reproduce the fault: {command}" for command in match.reproductions[bot]]
+        lines.append(
+            f"To count up to N forfeits of each bot as losses and go on, run the same command "
+            f"with --max-faults N and {join_command(['--out', match.store.path])}"
+        )
+        raise RacewayError("\n".join(lines))

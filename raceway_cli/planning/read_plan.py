@@ -1,0 +1,187 @@
+"""Reading a plan from a tournament file and the flags that override it.
+
+What a race leaves out is as at the top of the file. What a final leaves out there is as in the
+contest that it draws on.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from raceway_cli.bots.bot import split
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.requirements import read_requirements
+from raceway_cli.config.convert import convert
+from raceway_cli.config.nodes import Node, Origin, Problem
+from raceway_cli.config.parse import read_yaml
+from raceway_cli.engine.loading import Override, load, restore, usual_rules
+from raceway_cli.engine.setup import Setup
+from raceway_cli.errors import BadInput
+from raceway_cli.planning.field import FieldFinder
+from raceway_cli.planning.tournament_file import Entry, TournamentFile
+from raceway_cli.players.wire import Limits
+from raceway_cli.reports.standings import Provenance
+from raceway_cli.results.season import race_file
+from raceway_cli.running.plan import Plan, RacePlan
+from raceway_cli.text import quoted
+
+
+def read_plan(
+    path: Path | None,
+    home: Home,
+    rules: Node | None = None,
+    board: Node | None = None,
+    overrides: Sequence[Override] = (),
+    bots: Sequence[str | Entry] = (),
+    exclude_broken: bool | None = None,
+    out: Path | None = None,
+    setup: Setup | None = None,
+) -> Plan:
+    """The plan in a tournament file, or in none. The other arguments override the file's.
+
+    Entrants keep the names that they have in the results `out`."""
+    node = read_yaml(path) if path else Node({}, Origin("the command line"))
+    file = convert(node, TournamentFile)
+    if file.races and (rules or board):
+        raise BadInput(f"{path} has `races`, so --rules and --board cannot say what is played")
+    if file.races and setup:
+        raise BadInput(f"{path} has `races`, so `setup` cannot say what is played")
+    _check_defaults(node, file)
+    if exclude_broken is None:
+        exclude_broken = (file.broken_bots or ("exclude" if file.roster else "stop")) == "exclude"
+
+    finder = FieldFinder(home, exclude_broken, file.defaults, out)
+    for entry in bots:
+        finder.add(entry, Origin("--bot"))
+    if not bots and (listed := node.get("bots")):
+        for index, entry in enumerate(file.bots):
+            finder.add(entry, (listed.get(index) or listed).origin)
+    if not bots and file.roster:
+        finder.add_roster(node.origin.folder / os.path.expanduser(file.roster))
+    setups = _Setups(node, file, overrides, finder.drawn_on)
+    plan = _without_bots(path, file, setups, setup or setups.first(rules, board))
+    plan = structs.replace(
+        plan,
+        limits=_limits_of(node, file, finder.drawn_on),
+        exclude_broken=exclude_broken,
+        **structs.asdict(finder.field()),
+    )
+    if file.requirements:
+        return _with_requirements(plan, node.origin.folder / os.path.expanduser(file.requirements))
+    # Finalists bring those of their contest, and the final's other bots get the same.
+    brought = {bot.shared_requirements for bot in plan.bots if bot.shared_requirements}
+    return _with_requirements(plan, Path(*brought)) if len(brought) == 1 else plan
+
+
+def _with_requirements(plan: Plan, path: Path) -> Plan:
+    """The plan with a requirements file for all its external bots."""
+    read_requirements(path)  # so that a mistake in it is not blamed on them
+    shared = os.path.abspath(path)
+    bots = [
+        bot if bot.kind == "builtin" else structs.replace(bot, shared_requirements=shared)
+        for bot in plan.bots
+    ]
+    return structs.replace(plan, bots=bots)
+
+
+def read_plan_without_bots(path: Path) -> Plan:
+    """The plan in a tournament file whose entries need not exist yet."""
+    node = read_yaml(path)
+    file = convert(node, TournamentFile)
+    setups = _Setups(node, file, (), ())
+    return _without_bots(path, file, setups, setups.first(None, None))
+
+
+def _without_bots(path: Path | None, file: TournamentFile, setups: "_Setups", setup: Setup) -> Plan:
+    return Plan(
+        setup=setup,
+        bots=[],
+        players=file.players or setup.usual_players,
+        schedule=file.schedule,
+        deals=file.deals,
+        seed=file.seed,
+        limits=file.limits,
+        sandbox=file.sandbox,
+        name=file.name,
+        file=path,
+        races=setups.races,
+    )
+
+
+def _check_defaults(node: Node, file: TournamentFile) -> None:
+    """A mistake here is the organiser's, and must not be blamed on every entry."""
+    if file.defaults:
+        with (node.get("defaults") or node).locating():
+            split(file.defaults.run, "run")
+            if file.defaults.build:
+                split(file.defaults.build, "build")
+            if file.defaults.name:
+                raise Problem("entries cannot all have one name", "name")
+
+
+class _Setups:
+    """The rules and boards of a tournament file. `drawn_on` is where its finalists come from."""
+
+    def __init__(
+        self,
+        top: Node,
+        file: TournamentFile,
+        overrides: Sequence[Override],
+        drawn_on: Sequence[Provenance],
+    ) -> None:
+        self._top, self._file, self._overrides, self._drawn_on = top, file, overrides, drawn_on
+        self.races = list(self._races())
+
+    def first(self, rules: Node | None, board: Node | None) -> Setup:
+        """The first race's set-up, or else the file's, with the flags' rules and board."""
+        return self.races[0].setup if self.races else self._from_top(rules, board, {})
+
+    def _from_top(self, rules: Node | None, board: Node | None, changes: dict[str, Any]) -> Setup:
+        board = board or (self._top.get("board") if self._file.board else None)
+        start = rules or self._top.get("rules") or self._of_finalists() or usual_rules(board)
+        return load(start, board, [*self._file.set.items(), *changes.items(), *self._overrides])
+
+    def _of_finalists(self) -> Setup | None:
+        sources = list({source.setup: source for source in self._drawn_on}.values())
+        if len(sources) > 1:
+            raise self._top.error(
+                "the finalists played under several rules, so the final must state its `rules`"
+            )
+        return restore({"rules": sources[0].rules, "board": sources[0].board}) if sources else None
+
+    def _races(self) -> Iterator[RacePlan]:
+        listed, file, files = self._top.get("races") or self._top, self._file, set()
+        for index, race in enumerate(file.races):
+            node = listed.get(index) or listed
+            if race_file(race.name) in files:
+                raise node.error(f"the name {quoted(race.name)} is too like an earlier race's")
+            files.add(race_file(race.name))
+            board = node.get("board") if race.board else None
+            # The board and changes at the top of the file belong to the rules there.
+            if race.rules and (rules := node.get("rules")):
+                setup = load(rules, board, [*race.set.items(), *self._overrides])
+            else:
+                setup = self._from_top(None, board, race.set)
+            yield RacePlan(
+                name=race.name,
+                setup=setup,
+                players=race.players or file.players or setup.usual_players,
+                schedule=race.schedule or file.schedule,
+                deals=file.deals if race.deals is None else race.deals,
+                weight=race.weight,
+                secret=race.secret,
+            )
+
+
+def _limits_of(node: Node, file: TournamentFile, drawn_on: Sequence[Provenance]) -> Limits:
+    """A final has each limit of the contest that it draws on, unless it states its own."""
+    limits, stated = structs.asdict(file.limits), node.get("limits")
+    for key in limits if drawn_on else ():
+        if not (stated and stated.get(key)):
+            limits[key], *others = {source.limits[key] for source in drawn_on}
+            if others:
+                raise node.error(f"the finalists had different `{key}`, so state it under `limits`")
+    return Limits(**limits)

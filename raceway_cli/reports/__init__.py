@@ -1,0 +1,1 @@
+"""From stored games to standings, combined races, statistics and checks of fairness."""

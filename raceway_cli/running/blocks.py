@@ -1,0 +1,239 @@
+"""The unit of work, here or on a cluster: one seating over a block of deals.
+
+A block starts its bots, plays, and stops them. It holds each deal in one seating only, so no bot
+process sees the same dice twice.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from msgspec import Struct
+
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.learning.weights import Weights
+from raceway_cli.analysis.luck import luck_of
+from raceway_cli.engine.evaluator import Evaluator
+from raceway_cli.engine.loading import restore
+from raceway_cli.engine.position import Position
+from raceway_cli.engine.record import Record
+from raceway_cli.engine.setup import Setup
+from raceway_cli.players.builtin import make_builtin
+from raceway_cli.players.external import ExternalBot, running
+from raceway_cli.players.pausing import watch_waiting_bots
+from raceway_cli.players.player import BotFault, Player, Usage
+from raceway_cli.players.referee import play_game
+from raceway_cli.players.wire import Limits
+from raceway_cli.results.deals import DealSeeds, Table, seated
+from raceway_cli.results.rows import Row, as_row, write_luck
+from raceway_cli.system.group import heed_stop_flag
+from raceway_cli.system.machine import room_for_bots
+from raceway_cli.system.sandbox import Program
+
+RETIRE_AFTER = 10
+"""A bot that runs out of time in so many games in a row forfeits the rest unasked."""
+_MOST_LIVE_BOTS = 64
+_USUAL_BOT_MB = 256
+
+
+class Job(Struct, frozen=True):
+    """What all the blocks of a run share."""
+
+    setup: dict[str, Any]
+    players: int
+    limits: Limits = Limits()
+    luck: bool = False
+    """Whether to measure each game's luck as it is played."""
+    luck_weights: Weights | None = None
+    master_weights: Weights | None = None
+
+
+class Block(Struct, frozen=True, tag=True):
+    """Games to play: one seating of these deals, by table. `stalls` is as for `count_stalls`."""
+
+    seeds: DealSeeds
+    seating: int
+    deals: list[tuple[Table, list[int]]]
+    stalls: dict[str, int]
+    watched: bool = True
+    """Whether to pause the bots that work between their turns."""
+
+
+class LuckBlock(Struct, frozen=True, tag=True):
+    """Stored games whose luck is to be measured. They come back with it filled in."""
+
+    seeds: DealSeeds
+    rows: list[Row]
+
+
+class BlockStats(Struct, frozen=True):
+    """What a block took, once it is done."""
+
+    games: int
+    playing: float
+    starting: float = 0.0
+    usage: dict[str, Usage] = {}
+    waited_for_cores: float = 0.0
+    """The seconds, of those spent playing, for which the bot to move had no core."""
+    paused: list[str] = []
+    """The bots that had to be paused between their turns, time and again."""
+
+    def overload_warning(self) -> str | None:
+        """What to tell the user, if the bots spent much of the block waiting for a core."""
+        share = self.waited_for_cores / max(self.playing, 1e-6)
+        if self.waited_for_cores < 0.5 or share < 0.25:
+            return None
+        return (
+            f"the machine is overloaded, and bots wait for a core {share:.0%} of the "
+            "time. That is not charged to them, but a bot that times itself thinks less. "
+            "Use fewer --workers."
+        )
+
+
+Task = Block | LuckBlock
+Entry = str | Program
+"""A built-in's name, or how to start an external bot."""
+
+
+def count_stalls(stalls: dict[str, int], bots: list[str], kinds: Mapping[int, str]) -> None:
+    """Update each bot's run of `timeout` and `start` faults, given a game's faults by seat."""
+    # A bot whose opponents all forfeited may never have been asked, so that game tells nothing.
+    cut_short = len(kinds) >= max(len(bots) - 1, 1)
+    for seat, bot in enumerate(bots):
+        kind = kinds.get(seat)
+        if kind == "retired":
+            stalls[bot] = RETIRE_AFTER
+        elif kind in ("timeout", "start"):
+            stalls[bot] = stalls.get(bot, 0) + 1
+        elif (kind or not cut_short) and stalls.get(bot, 0) < RETIRE_AFTER:
+            stalls.pop(bot, None)
+
+
+class _Retired(Player):
+    """Takes the seat of a bot that keeps running out of time, and forfeits at once."""
+
+    def __init__(self, name: str) -> None:
+        self._detail = (
+            f"it ran out of time in {RETIRE_AFTER} games in a row; "
+            f"`tournament --replay-bot {name}` plays its games again"
+        )
+
+    def start(self, seat: int, seed: int) -> None:
+        raise BotFault("retired", self._detail)
+
+    def choose(self, position: Position) -> int:
+        raise AssertionError("a retired bot forfeits before the game")
+
+
+class Worker:
+    """Performs one run's tasks, one at a time."""
+
+    def __init__(self, job: Job, entry: Callable[[str], Entry], cache: Path | None) -> None:
+        self.job = job
+        self._entry = entry
+        self._cache = cache
+
+    @cached_property
+    def setup(self) -> Setup:
+        """The job's set-up. It loads in the first task, whose errors are passed on to the user."""
+        return restore(self.job.setup)
+
+    def perform(self, task: Task, emit: Callable[[Row], None]) -> BlockStats:
+        """Pass each finished game to `emit`. Raises RacewayError."""
+        began = monotonic()
+        if isinstance(task, Block):
+            return self._play(task, emit)
+        for row in task.rows:
+            luck = luck_of(row.record(self.setup, task.seeds), self._judge)
+            emit(row._replace(luck=write_luck(luck)))
+        return BlockStats(len(task.rows), monotonic() - began)
+
+    @cached_property
+    def _judge(self) -> Evaluator:
+        return Evaluators(self.setup, self.job.players, self._cache, self.job.luck_weights).best()
+
+    def player(self, name: str) -> Player:
+        entry, job = self._entry(name), self.job
+        if isinstance(entry, str):
+            return make_builtin(
+                entry, Evaluators(self.setup, job.players, self._cache, job.master_weights)
+            )
+        return ExternalBot(entry, self.setup, job.players, job.limits)
+
+    def _play(self, block: Block, emit: Callable[[Row], None]) -> BlockStats:
+        began, playing, games = monotonic(), 0.0, 0
+        stalls = dict(block.stalls)
+        pool = BotPool(self.player, block, self.job.limits.memory_mb)
+        with running(pool.players.values()):
+            for index, (table, deals) in enumerate(block.deals):
+                bots, names = seated(table, block.seating), ",".join(table)
+                retired = [stalls.get(bot, 0) >= RETIRE_AFTER for bot in bots]
+                players = pool.seat(bots, retired, index)
+                seated_at = monotonic()
+                for deal in deals:
+                    heed_stop_flag()
+                    watch_waiting_bots()
+                    record = play_game(self.setup, players, bots, block.seeds.of(names, deal))
+                    luck = luck_of(record, self._judge) if self.job.luck else None
+                    emit(as_row(record, names, deal, luck))
+                    if record.faults or stalls:
+                        _retire_stallers(record, stalls, players)
+                playing += monotonic() - seated_at
+                games += len(deals)
+        external = {n: p for n, p in pool.players.items() if isinstance(p, ExternalBot)}
+        usage = {name: bot.usage for name, bot in external.items()}
+        waited = sum(bot.waited_for_cores for bot in external.values())
+        paused = [name for name, bot in external.items() if bot.takes_others_time]
+        return BlockStats(games, playing, monotonic() - began - playing, usage, waited, paused)
+
+
+def _retire_stallers(record: Record, stalls: dict[str, int], players: list[Player]) -> None:
+    count_stalls(stalls, list(record.bots), {fault.seat: fault.kind for fault in record.faults})
+    for seat, bot in enumerate(record.bots):
+        if stalls.get(bot, 0) >= RETIRE_AFTER:
+            players[seat] = _Retired(bot)
+
+
+class BotPool:
+    """A block's players. A process waits here between its tables, as far as there is room."""
+
+    def __init__(self, make: Callable[[str], Player], block: Block, memory_mb: int | None) -> None:
+        self.players: dict[str, Player] = {}
+        self._make, self._watched = make, block.watched
+        self._memory_mb = memory_mb or _USUAL_BOT_MB
+        self._last_table = {bot: i for i, (table, _) in enumerate(block.deals) for bot in table}
+        self._live: dict[str, ExternalBot] = {}  # longest idle first
+
+    def seat(self, bots: tuple[str, ...], retired: list[bool], table: int) -> list[Player]:
+        """The players for the block's table of that index, started and greeted."""
+        racing = [bot for bot, out in zip(bots, retired, strict=True) if not out]
+        for bot in racing:
+            player = self.players[bot] = self.players.get(bot) or self._make(bot)
+            if isinstance(player, ExternalBot):
+                player.watched = self._watched
+                self._live[bot] = self._live.pop(bot, player)
+        self._stop_idle_bots(len(bots), table)
+
+        starting = [self._live[bot] for bot in racing if bot in self._live]
+        for external in starting:
+            external.launch()
+        for external in starting:
+            external.greet()
+        return [self.players[bot] if bot in racing else _Retired(bot) for bot in bots]
+
+    def _stop_idle_bots(self, seats: int, table: int) -> None:
+        """Stop those that have no table left, and the longest idle if there are too many."""
+        surplus = len(self._live) - max(self._room, seats) if len(self._live) > seats else 0
+        leaving = [
+            bot
+            for place, bot in enumerate(self._live)
+            if place < surplus or self._last_table[bot] < table
+        ]
+        with running([self._live.pop(bot) for bot in leaving]):
+            pass  # the end of the block stops them side by side
+
+    @cached_property
+    def _room(self) -> int:
+        return min(_MOST_LIVE_BOTS, room_for_bots(self._memory_mb))

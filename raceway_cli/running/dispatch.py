@@ -1,0 +1,228 @@
+"""A run under way: cutting the schedule into blocks to be played, and storing what comes back."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from math import ceil
+from time import monotonic, thread_time
+
+from raceway_cli.bots.home import Home
+from raceway_cli.engine.record import Fault
+from raceway_cli.players.player import advice_for
+from raceway_cli.reporter import alert, note, warn
+from raceway_cli.reports.faults import reproductions
+from raceway_cli.results.deals import Deal, Table, seated, seatings
+from raceway_cli.results.rows import Row, read_faults
+from raceway_cli.results.store import Store
+from raceway_cli.running.blocks import Block, BlockStats, Task, count_stalls
+from raceway_cli.running.edits import EditWatcher
+from raceway_cli.running.executors.base import Executor
+from raceway_cli.running.plan import Plan
+from raceway_cli.running.schedule import Schedule
+
+_FIRST_BATCH = 32
+_LARGEST_BATCH = 10_000
+_CHECKING_SHARE = 0.05
+"""Of its time, how much the run may spend on checking the bots' files."""
+_LONGEST_WAIT = 0.5
+"""For how many seconds finished games may wait for that check."""
+_THINKING = 0.001
+"""A bot whose answers take fewer seconds than this, on average, does not think by the clock."""
+
+
+class Run:
+    """Plays the games of a plan that its results file lacks."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        store: Store,
+        executor: Executor,
+        watchers: Mapping[str, EditWatcher],
+        home: Home,
+    ) -> None:
+        self.plan, self.store, self._executor = plan, store, executor
+        self.schedule = Schedule(
+            plan.schedule,
+            [bot.name for bot in plan.bots],
+            plan.players,
+            plan.deals,
+            store.header.seed,
+            {name: entrant.away for name, entrant in store.entrants().items()},
+            store,
+        )
+        self._watchers, self._home = watchers, home
+        self._seatings = store.header.seatings or range(len(seatings(plan.players)))
+        self._tells_faults_when_stored = True
+        self._overload_told = False
+        self._faults_told: set[tuple[str, str]] = set()
+        self._counters = store.counters()
+        self._stalls = {name: c.stalls for name, c in self._counters.items() if c.stalls}
+        self._last_block: BlockStats | None = None
+        self._unsaved_rows: list[Row] = []
+        self._unsaved_counters: set[str] = set()
+        self._next_save = 0.0
+        self._saved = 0
+
+    def play(self, growth: float) -> Iterator[int]:
+        """Play the schedule, and yield a few times a second how many games this run has stored.
+
+        A batch of deals is at most `growth` times all those before it."""
+        batches = self._batches(self.schedule, self.schedule.size, _FIRST_BATCH, growth)
+        return self._play(batches)
+
+    def play_in_order(self, tables: Sequence[Table]) -> Iterator[int]:
+        """Play as `play` does, but at these tables, for a caller that may stop after any deal.
+
+        Deals complete from the start, and little is played ahead. Since the games played ahead
+        will be dropped, the caller passes those that it keeps to `tell_faults`."""
+        self._tells_faults_when_stored = False
+        deals = ((table, deal) for deal in range(1, self.plan.deals + 1) for table in tables)
+        return self._play(self._batches(deals, self.plan.deals * len(tables), 1, growth=0.5))
+
+    def _play(self, batches: Iterator[list[Deal]]) -> Iterator[int]:
+        for report in self._executor.work(self._blocks(batches), self._rest_of):
+            self._note_games(list(map(Row._make, report.rows)))
+            if report.stats:
+                self._note_block(report.stats)
+            if monotonic() >= self._next_save:
+                self._save()
+            yield self._saved
+        self._save()
+        yield self._saved
+
+    def _blocks(self, batches: Iterator[list[Deal]]) -> Iterator[Block]:
+        begun = self.store.last_deal()
+        for batch in batches:
+            stored = {(table, n): self.store.seated(table, n) for table, n in batch if n <= begun}
+            for deals in self._without_shared_dice(batch):
+                for seating in self._seatings:
+                    if block := self._block(seating, deals, stored):
+                        yield block
+
+    def _without_shared_dice(self, batch: list[Deal]) -> Iterable[list[Deal]]:
+        """Part the deals of bots that share their dice, or an opponent would see those twice."""
+        sharing = self.store.header.dice_names
+        if not sharing:
+            return [batch]
+        parts: dict[Table, list[Deal]] = {}
+        for table, number in batch:
+            parts.setdefault(tuple(b for b in table if b in sharing), []).append((table, number))
+        return parts.values()
+
+    def _batches(
+        self, deals: Iterable[Deal], total: int, first: int, growth: float
+    ) -> Iterator[list[Deal]]:
+        """Cut the deals into batches large enough to make up for starting the bots, and small
+        enough to complete steadily.
+
+        A batch has `first` deals until the pace is known, then about a second's worth if that is
+        more, and later at most `growth` times all those before it."""
+        deals, handed_out = iter(deals), 0
+        while True:
+            size = float(first)
+            if (last := self._last_block) and last.games:
+                seconds = min(max(15 * last.starting, 0.5), 10)
+                games_a_second = last.games / max(last.playing, 1e-6)
+                early = max(first, min(games_a_second, _FIRST_BATCH))
+                size = min(
+                    seconds * games_a_second, max(growth * handed_out, early), _LARGEST_BATCH
+                )
+            blocks_left = (total - handed_out) * len(self._seatings)
+            size = min(size, blocks_left // self._executor.size + 1)
+            if not (batch := list(islice(deals, max(ceil(size), 1)))):
+                return
+            handed_out += len(batch)
+            yield batch
+
+    def _block(
+        self, seating: int, deals: list[Deal], stored: Mapping[Deal, set[str]]
+    ) -> Block | None:
+        """A block of those deals that lack this seating, if any do."""
+        lacking: dict[Table, list[int]] = {}
+        for table, number in deals:
+            played = stored.get((table, number))
+            if not played or ",".join(seated(table, seating)) not in played:
+                lacking.setdefault(table, []).append(number)
+        if not lacking:
+            return None
+        tables = sorted(lacking.items())
+        return Block(self.store.seeds, seating, tables, dict(self._stalls), self._has_thinkers())
+
+    def _has_thinkers(self) -> bool:
+        """Whether any bot has thinking to lose to another, or is not yet known to have none."""
+        usages = (self._counters[bot.name].usage for bot in self.plan.bots if bot.kind != "builtin")
+        return any(usage.thinking >= _THINKING * usage.answers for usage in usages)
+
+    def _rest_of(self, lost: Task) -> Block | None:
+        """What is left to play of a block whose worker died."""
+        assert isinstance(lost, Block)
+        self._save()
+        deals = [(table, number) for table, numbers in lost.deals for number in numbers]
+        return self._block(lost.seating, deals, {deal: self.store.seated(*deal) for deal in deals})
+
+    def _note_games(self, rows: list[Row]) -> None:
+        self._unsaved_rows += rows
+        for row in rows:
+            if row.faults or self._stalls:
+                bots = row.bots.split(",")
+                kinds = {fault.seat: fault.kind for fault in read_faults(row.faults)}
+                count_stalls(self._stalls, bots, kinds)
+                self._unsaved_counters.update(bots)
+
+    def _note_block(self, stats: BlockStats) -> None:
+        self._last_block = stats
+        if not self._overload_told and (warning := stats.overload_warning()):
+            self._overload_told = True
+            warn(warning)
+        for bot in sorted(stats.paused):
+            note(
+                f"{self.plan.shown(bot)} uses more CPU time than its turns take, so it is paused "
+                "between them.",
+                once=True,
+            )
+        self._unsaved_counters.update(stats.usage)
+        for name, usage in stats.usage.items():
+            self._counters[name].usage.add(usage)
+
+    def _save(self) -> None:
+        """Store the games that have come back, once their bots are known to be unchanged."""
+        rows, names = self._unsaved_rows, self._unsaved_counters
+        if not rows and not names:
+            return
+        self._unsaved_rows, self._unsaved_counters = [], set()
+        self._check_bots(rows)
+        for name in names:
+            self._counters[name].stalls = self._stalls.get(name, 0)
+        self.store.add(rows, {name: self._counters[name] for name in names})
+        self._saved += len(rows)
+        if self._tells_faults_when_stored:
+            self.tell_faults(rows)
+
+    def _check_bots(self, rows: list[Row]) -> None:
+        began = thread_time()
+        bots = {bot for names in {row.names for row in rows} for bot in names.split(",")}
+        for bot in sorted(bots & self._watchers.keys()):
+            self._watchers[bot].check()
+        wait = (thread_time() - began) / _CHECKING_SHARE
+        self._next_save = monotonic() + min(wait, _LONGEST_WAIT)
+
+    def reproductions(self, row: Row, fault: Fault) -> list[str]:
+        return reproductions(self.store, row.id, [fault], self._home)
+
+    def tell_faults(self, rows: list[Row]) -> None:
+        """Tell each bot's first fault of each kind, among these stored games."""
+        for row in (row for row in rows if row.faults):
+            for fault in read_faults(row.faults):
+                bot = row.bots.split(",")[fault.seat]
+                if (bot, fault.kind) in self._faults_told:
+                    continue
+                self._faults_told.add((bot, fault.kind))
+                who = self.plan.shown(bot)
+                lines = [f"First `{fault.kind}` fault of {who}, in game {row.id}: {fault.detail}"]
+                if fault.timing:
+                    lines.append(f"  Timing: {fault.timing}")
+                if advice := advice_for(fault.stderr):
+                    lines.append(f"  {advice}")
+                for command in self.reproductions(row, fault):
+                    lines.append(f"  To reproduce it: {command}")
+                alert("\n".join(lines))

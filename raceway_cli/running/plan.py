@@ -1,0 +1,118 @@
+"""What a run is to play: who, under which rules and limits, and how often."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, structs
+
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.finding import refuse_human
+from raceway_cli.engine.setup import Setup
+from raceway_cli.errors import BadInput
+from raceway_cli.players.wire import Limits
+from raceway_cli.results.deals import ScheduleName
+from raceway_cli.results.entrants import LeftOut, Person
+
+MAX_BOTS = 1000
+MAX_DEALS = 10**12
+
+
+class RacePlan(Struct, frozen=True):
+    """What one race of a season has of its own."""
+
+    name: str
+    setup: Setup
+    players: int
+    schedule: ScheduleName
+    deals: int
+    weight: float
+    secret: bool
+
+
+class Plan(Struct, frozen=True):
+    setup: Setup
+    bots: list[Bot]
+    players: int = 2
+    schedule: ScheduleName = "round-robin"
+    deals: int = 100
+    seed: str | None = None
+    """None takes the seed in the results file, or draws one."""
+    limits: Limits = Limits()
+    sandbox: bool | None = None
+    """Whether all external bots play in the sandbox, or none. By default the `strangers` do."""
+    name: str = ""
+    exclude_broken: bool = False
+    left_out: dict[str, LeftOut] = {}
+    """Entries that are missing or broken, by name."""
+    people: dict[str, Person] = {}
+    """A roster's entrants, by the names that they play under."""
+    places: dict[str, str] = {}
+    """Where each entry that was handed in lies."""
+    strangers: frozenset[str] = frozenset()
+    """The entries of a roster or a glob, and the finalists who qualified in the sandbox."""
+    withdrawn: frozenset[str] = frozenset()
+    """Those of the `people` who are no longer on the roster."""
+    is_contest: bool = False
+    """Whether entries of a roster or a glob play, perhaps as finalists."""
+    file: Path | None = None
+    dice_names: dict[str, str] = {}
+    """What stands for some bots in their deals' seeds, so that they share dice."""
+    seatings: tuple[int, ...] | None = None
+    """The seatings of a deal, by their indexes, if not all are played."""
+    races: list[RacePlan] = []
+    """If there are any, this is a season, and they are played in place of `setup`."""
+    race: str | None = None
+    """If this is one race of a season, its name. `seed` is then the season's."""
+    secret: bool = False
+
+    @property
+    def sandboxed(self) -> set[str]:
+        """The names of the bots that play in the sandbox."""
+        external = {bot.name for bot in self.bots if bot.kind != "builtin"}
+        if self.sandbox is None:
+            return external & self.strangers
+        return external if self.sandbox else set()
+
+    def overridden(self, **changes: Any) -> "Plan":
+        """The plan with those of the `changes` that are not None, in every race."""
+        given = {key: value for key, value in changes.items() if value is not None}
+        own = {key: given[key] for key in given.keys() & set(RacePlan.__struct_fields__) - {"name"}}
+        races = [structs.replace(race, **own) for race in self.races]
+        return structs.replace(self, races=races, **given)
+
+    def of_race(self, race: RacePlan) -> "Plan":
+        return structs.replace(
+            self,
+            setup=race.setup,
+            players=race.players,
+            schedule=race.schedule,
+            deals=race.deals,
+            races=[],
+            race=race.name,
+            secret=race.secret,
+        )
+
+    def shown(self, bot: str) -> str:
+        """A bot's name for a message: `Ann Lee (entrant-3)`, if it is on a roster."""
+        name = self.people[bot].name if bot in self.people else bot
+        return name if name.endswith((bot, f"({bot})")) else f"{name} ({bot})"
+
+    def check(self) -> None:
+        for plan in map(self.of_race, self.races) if self.races else [self]:
+            try:
+                plan._check()
+            except BadInput as error:
+                where = [self.file, plan.race and f"the race {plan.race}"]
+                raise BadInput(": ".join(map(str, filter(None, [*where, error])))) from None
+
+    def _check(self) -> None:
+        self.setup.check_players(self.players)
+        for bot in self.bots:
+            refuse_human(bot)
+        if len(self.bots) > MAX_BOTS:
+            raise BadInput(f"{len(self.bots):,} bots are over the limit of {MAX_BOTS:,}")
+        if len(self.bots) < self.players:
+            raise BadInput(
+                f"a table of {self.players} needs at least {self.players} bots, but there are "
+                f"{len(self.bots)}; name more with --bot, or under `bots` in a tournament file"
+            )

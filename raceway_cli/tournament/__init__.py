@@ -1,1 +1,0 @@
-"""Planning a tournament, and playing what its results file lacks."""

@@ -1,1 +1,0 @@
-"""Matches that judge a candidate: `compare`, and `tune`."""

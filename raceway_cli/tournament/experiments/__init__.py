@@ -1,1 +1,0 @@
-"""Games of built-in bots that are not stored: `sweep`, `train` and `analyze --rollouts`."""

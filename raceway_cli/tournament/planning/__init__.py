@@ -1,1 +1,0 @@
-"""What a tournament is to be: its file, its field of bots, and their names."""

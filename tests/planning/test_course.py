@@ -1,0 +1,105 @@
+"""A whole course, by the commands of docs/seasons.md."""
+
+import csv
+import re
+from hashlib import sha256
+
+import pytest
+
+from tests.planning.course import hand_in, script, zipped
+from tests.user import need_sandbox
+
+SEASON = """
+name: Games and search
+roster: roster.csv
+bots: [greedy]
+defaults: {run: python3 bot.py}
+schedule: sample
+deals: 4
+limits: {move_ms: 10000}
+races:
+  - {name: Oval, rules: monza}
+  - {name: Speedway, rules: rolling-raceway}
+  - {name: Hidden hairpin, rules: monza, set: {dice: 5}, weight: 2, secret: true}
+"""
+RUN = "run: python3 bot.py\nname: mybot"
+# By each entrant's public name, the ending of their file's name and what it holds.
+WORKING = {
+    "Alpha": ("bot.py", script(0)),
+    "Bravo": ("bot.zip", {"mine.py": script(1)}),
+    "Charlie": ("hw.zip", {"hw/report.pdf": "", "hw/a/bot.py": script(2), "hw/a/bot.yaml": RUN}),
+    "Delta": ("my bot (1).zip", {"bot.py": script(3), "bot.yaml": RUN}),
+    "Écho": ("src.zip", {"src/bot.py": "import brain", "src/brain.py": script(-1)}),
+    "=Foxtrot, <b>": ("mac.zip", {"m/bot.py": script(-2), "__MACOSX/m/._bot.py": "x"}),
+    "Golf": ("crlf.py", script(4).replace("\n", "\r\n")),
+    "Hotel": ("copy.py", script(0)),
+    "India": ("data.zip", {"ai.py": script("int(open('w').read())"), "w": "5"}),
+    "Juliett": ("crash.py", script("exit('private words of Juliett')")),
+}
+BROKEN = {
+    "Kilo": ("bot.zip", {"bot.yaml": "run: ./bot\nbuild: sh -c 'echo log of Kilo; exit 1'"}),
+    "Lima": ("bot.py", "def (:"),
+    "Mike": ("cut.zip", zipped({"bot.py": script()})[:40]),
+    "November": ("bot.rar", "Rar!"),
+    "Oscar": ("report.pdf", "%PDF"),
+}
+IDS = {name: f"s77{n:05}" for n, name in enumerate([*WORKING, *BROKEN, "Papa"])}
+
+
+@pytest.mark.slow
+def test_a_course_from_the_commitment_to_an_entrants_check_of_the_dice(user):
+    need_sandbox()
+    user.write("season.yaml", SEASON)
+    commitment = user.run("seed", "season.yaml", "--out", "season").stdout.strip()
+    rows = [f'{id};"{name}";entries/*_{id}_*' for name, id in IDS.items()]
+    user.write("roster.csv", "\r\n".join(["ID;Name;Files", *rows]).encode("utf-8-sig"))
+    for name, (ending, content) in (WORKING | BROKEN).items():
+        hand_in(user, f"x_{IDS[name]}_1_{ending}", content)
+
+    def night():
+        command = "tournament", "season.yaml", "--out", "season", "--replay-changed"
+        done = user.run(*command, "--format", "csv")
+        rows = csv.DictReader(done.stdout.splitlines())
+        return done.stderr, {row["bot"].lstrip("'"): row["unranked"] for row in rows}
+
+    told, unranked = night()
+    assert {name for name, why in unranked.items() if why} == {*BROKEN, "Papa"}
+    assert len(re.findall(r"Alpha .* and Hotel .* are identical", told)) == 1
+    hand_in(user, f"x_{IDS['Lima']}_2_bot-1.py", script(6), day=1)
+    hand_in(user, f"x_{IDS['Hotel']}_2_own.py", script(7), day=1)
+    hand_in(user, f"x_{IDS['Golf']}_2_worse.py", "def (:", day=1)
+    told, unranked = night()
+    assert re.findall(r"Playing (\w+)", told) == ["Hotel"] * 3
+    assert unranked.keys() == {*IDS, "greedy"}
+    assert (unranked["Lima"], bool(unranked["Golf"])) == ("", True)
+
+    seed = user.run("seed", "season", "--reveal").stdout.strip()
+    assert sha256(f"{seed}/commitment".encode()).hexdigest() == commitment
+    assert seed not in told
+    user.run("site", "season", "--out", "public", "--games", 2)
+    files = [path for path in (user.folder / "public").rglob("*") if path.is_file()]
+    public = "".join(f"{path.name} {path.read_text(encoding='utf-8')}" for path in files)
+    assert commitment in public
+    for secret in (seed, "s77000", "hairpin", "private words", "log of Kilo"):
+        assert secret not in public
+
+    user.run("feedback", "season", "--out", "private")
+    private = {p.stem: p.read_text(encoding="utf-8") for p in user.folder.glob("private/*.html")}
+    for name, words in ("Juliett", "private words"), ("Kilo", "log of Kilo"):
+        assert [id for id, page in private.items() if words in page] == [IDS[name]]
+
+    printed = user.run("marks", "season", "--reveal").stdout
+    marks = list(csv.DictReader(printed.removeprefix("\ufeff").splitlines()))
+    entrants = [row for row in marks if row["id"]]
+    assert {row["bot"].lstrip("'"): row["id"] for row in entrants} == IDS
+    assert all(bool(row["Hidden hairpin elo"]) != bool(row["unranked"]) for row in marks)
+
+    user.write("final.yaml", "bots: [{top: 4, of: season}]\nplayers: 4\ndeals: 1\nrules: monza")
+    final = user.json("tournament", "final.yaml", "--out", "final.db", "--format", "json")
+    assert {row["bot"] for row in final["standings"]} == {
+        row["bot"].lstrip("'") for row in entrants[:4]
+    }
+
+    for path in ("season", "public", next(user.folder.glob("public/games/*.json"))):
+        user.run("verify", path, "--seed", seed, "--commitment", commitment)
+        user.run("verify", path, "--seed", seed[::-1], status=1)
