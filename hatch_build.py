@@ -29,8 +29,9 @@ class CompileHook(BuildHookInterface):
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
-        is_clone = version == "editable"
-        target = (ROOT / PACKAGE if is_clone else Path(self._scratch.name)) / FOLDER
+        is_clone, target = version == "editable", ROOT / PACKAGE / FOLDER
+        if not is_clone and not is_current(target):
+            target = Path(self._scratch.name, FOLDER)
         if os.environ.get(LOADER["SWITCH"]):
             return
         if failure := compile_into(target):
@@ -61,11 +62,17 @@ def manifest() -> str:
     return "".join(f"{LOADER['hash_of'](source)} {source}\n" for source in existing)
 
 
+def is_current(folder: Path) -> bool:
+    """Whether the folder holds today's sources, compiled for this Python."""
+    stamp = folder / LOADER["MANIFEST"]
+    return stamp.is_file() and stamp.read_text(encoding="utf-8") == manifest()
+
+
 def compile_into(target: Path) -> str | None:
     """Put the compiled modules in `target`, unless they are there. Returns why that failed."""
-    hashes, stamp = manifest(), target / LOADER["MANIFEST"]
-    if stamp.is_file() and stamp.read_text(encoding="utf-8") == hashes:
+    if is_current(target):
         return None
+    hashes, stamp = manifest(), target / LOADER["MANIFEST"]
     with tempfile.TemporaryDirectory() as scratch:
         unwanted = shutil.ignore_patterns(FOLDER, "__pycache__")
         shutil.copytree(ROOT / PACKAGE, Path(scratch, PACKAGE), ignore=unwanted)

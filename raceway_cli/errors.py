@@ -1,10 +1,21 @@
 """The errors that a user can meet. A bot's fault is not among them: that is a result."""
 
+import re
 import sys
 from typing import Literal
 
 Stage = Literal["unreadable", "build", "start"]
 """How far a broken bot got: its files could not be read, it was not built, or it did not start."""
+
+_KINDS = {
+    "int": "a whole number",
+    "float": "a number",
+    "str": "text",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "an object",
+    "null": "null",
+}
 
 
 class RacewayError(Exception):
@@ -46,6 +57,42 @@ def refuse_newer_format(path: object, kind: str, found: int, newest: int) -> Non
             f"{path}: {kind} format {found} is newer than this raceway reads "
             f"(format {newest}); upgrade raceway"
         )
+
+
+def cause_of(error: Exception) -> str:
+    """What a decoder found wrong with some JSON, in our own words. Other errors keep theirs."""
+    from json import JSONDecodeError
+
+    from msgspec import DecodeError, ValidationError
+
+    match error:
+        case RecursionError():
+            return "it is nested too deeply"
+        case UnicodeError():
+            return "some of its text is not valid Unicode"
+        case ValidationError():
+            return _misfit(str(error))
+        case JSONDecodeError() if error.pos < len(error.doc.rstrip()):
+            return f"it is not JSON from character {error.pos + 1:,} on"
+        case DecodeError() if found := re.search(r"\(byte (\d+)\)$", str(error)):
+            return f"it is not JSON near byte {int(found[1]) + 1:,}"
+        case JSONDecodeError() | DecodeError():
+            return "it is cut short"
+    return str(error)
+
+
+def _misfit(complaint: str) -> str:
+    """msgspec's complaint that a value is not of its type, as a sentence about the key."""
+    problem, _, place = complaint.partition(" - at `")
+    key = place.strip("$.`")
+    if found := re.fullmatch(r"Object (missing required|contains unknown) field `(.*)`", problem):
+        fault = "missing" if found[1] == "missing required" else "unknown"
+        return f"the key `{f'{key}.{found[2][:80]}'.lstrip('.')}` is {fault}"
+    subject = f"`{key}`" if key else "it"
+    if found := re.fullmatch(r"Expected `(.*)`, got `(.*)`", problem):
+        wanted, given = ([_KINDS.get(k, k) for k in kinds.split(" | ")] for kinds in found.groups())
+        return f"{subject} must be {' or '.join(wanted)}, but is {given[0]}"
+    return f"{subject} has a value that is not allowed"
 
 
 def from_worker(error: Exception) -> RacewayError:

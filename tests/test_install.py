@@ -11,10 +11,13 @@ from tests.user import ROOT, UNRULY, need
 
 pytestmark = pytest.mark.slow
 
+COMPILED = "raceway_cli/_compiled"
+
 
 @pytest.fixture
 def clone(user):
-    """The working tree as a repository of its own, without anything that git ignores."""
+    """The working tree as a repository of its own. Of all that git ignores, it has only the
+    compiled modules, which spares compiling them again: `.ci/run` checks that a clone does so."""
     need("git")
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     names = subprocess.run(listing, cwd=ROOT, capture_output=True, text=True)
@@ -29,6 +32,8 @@ def clone(user):
         "cd clone && git init -q && git add -A && "
         "git -c user.name=test -c user.email=test@example.org commit -qm test",
     )
+    if (ROOT / COMPILED).is_dir():
+        shutil.copytree(ROOT / COMPILED, user.folder / "clone" / COMPILED)
     return user.folder / "clone"
 
 

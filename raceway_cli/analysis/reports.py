@@ -6,7 +6,7 @@ Chances, luck and costs are in win share: a win is 1, and a win shared by m is 1
 from msgspec import Struct
 
 from raceway_cli.analysis.decisions import DecisionLine
-from raceway_cli.engine.evaluator import GameLength
+from raceway_cli.engine.evaluator import RaceLength
 
 
 class Solution(Struct, frozen=True):
@@ -24,8 +24,8 @@ class Solution(Struct, frozen=True):
     players: int
     unsolved: str | None
     past_round_limit: float | None = None
-    turns: GameLength | None = None
-    rounds: GameLength | None = None
+    turns: RaceLength | None = None
+    rounds: RaceLength | None = None
 
 
 class TurnChances(Struct, frozen=True):

@@ -36,6 +36,7 @@ ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _MAX_ARCHIVE_BYTES = MAX_BYTES + (32 << 20)  # with room for the entries' headers
 _MAX_TAR_HEADER_BYTES = 16 << 10
 _CHUNK = 1 << 20
+_ZIP_ENCRYPTED = 0x1
 _ZIP_NAME_IS_UTF8 = 0x800
 _ZIP_MADE_ON_UNIX = 3
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
@@ -112,18 +113,20 @@ def unpack_file(path: Path, folder: Path) -> None:
 @contextmanager
 def _explaining(kind: str) -> Iterator[None]:
     """Turn the errors that are the archive's fault into BadInput, and let the machine's pass."""
-    unreadable = f"not a {kind} archive that can be read"
+    unreadable = BadInput(f"not a {kind} archive that can be read: it is cut short or damaged")
     try:
         yield
-    except (*_UNREADABLE, EOFError, RuntimeError, ValueError, OverflowError) as error:
-        raise BadInput(f"{unreadable}: {error}") from None
+    except (*_UNREADABLE, EOFError, RuntimeError, ValueError, OverflowError):
+        raise unreadable from None
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         raise BadInput("the archive has two entries of one name") from None
     except OSError as error:
         # gzip and bz2 report bad data as an OSError with no number.
-        if error.errno not in (None, errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG):
-            raise
-        raise BadInput(f"{unreadable}: {error.strerror or error}") from None
+        if error.errno in (None, errno.EINVAL):
+            raise unreadable from None
+        if error.errno in (errno.EILSEQ, errno.ENAMETOOLONG):
+            raise BadInput("an entry's name is too long or too odd for a file") from None
+        raise
 
 
 def _zip_entries(archive: zipfile.ZipFile) -> list[_Member]:
@@ -136,6 +139,8 @@ def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> _Member:
         # `zip` and Finder write UTF-8 without saying so, which zipfile takes for DOS's code page.
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
+    if member.flag_bits & _ZIP_ENCRYPTED:
+        raise BadInput(f"the entry {quoted(name)} needs a password; zip it without one")
     # The other methods can expand without bound in a single read.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise BadInput(
@@ -172,7 +177,7 @@ class _TarFile(io.BufferedReader):
     def read(self, size: int | None = -1, /) -> bytes:
         if self.room_for_headers is not None:
             if size is None or not 0 <= size <= min(_MAX_TAR_HEADER_BYTES, self.room_for_headers):
-                raise tarfile.ReadError("a header is too long")
+                raise BadInput("not a tar archive that can be read: a header is too long")
             self.room_for_headers -= size
         return super().read(size)
 
@@ -186,7 +191,7 @@ def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[_Member]:
     plain.seek(tar.offset)
     is_whole = plain.read(tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE)
     if not is_whole or any(member.size < 0 for member in members):
-        raise tarfile.ReadError("it is cut short or damaged")
+        raise tarfile.ReadError
     return [_tar_entry(tar, member) for member in members]
 
 

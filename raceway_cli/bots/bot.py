@@ -105,8 +105,8 @@ def split(command: Command, key: str) -> tuple[str, ...]:
     """
     try:
         words = tuple(split_command(command)) if isinstance(command, str) else command
-    except ValueError as error:
-        raise Problem(f"cannot split the command into words: {error}", key) from None
+    except ValueError:
+        raise Problem("the command has a quote that is not closed, or ends in `\\`", key) from None
     if key != "args" and not any(words[:1]):
         raise Problem("the command is empty", key)
     for operator in ("&&", "||", "|", ">", "<"):

@@ -11,7 +11,7 @@ from raceway_cli.analysis.decisions import DecisionLine
 from raceway_cli.bots.seating import ready
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.setup import Setup
-from raceway_cli.errors import BadInput
+from raceway_cli.errors import BadInput, cause_of
 from raceway_cli.players.external import running
 from raceway_cli.players.player import BotFault, Player
 from raceway_cli.players.replies import read_move
@@ -81,7 +81,7 @@ def read_tests(path: Path, setups: Sequence[Setup]) -> list[PositionTest]:
         except BotFault as fault:
             raise BadInput(f"{path}:{number}: best: {fault.detail}") from None
         except (BadInput, ValueError, RecursionError) as error:
-            raise BadInput(f"{path}:{number}: {error}") from None
+            raise BadInput(f"{path}:{number}: {cause_of(error)}") from None
         tests.append(PositionTest(number, position, best, line.note))
     if not tests:
         raise BadInput(f"{path}: the file holds no positions")
@@ -92,7 +92,7 @@ def _decode(text: str) -> PositionLine:
     try:
         fields = msgspec.json.decode(text, type=dict[str, Any])
     except msgspec.DecodeError as error:
-        raise BadInput(f"expected one whole JSON object on each line: {error}") from None
+        raise BadInput(f"expected one whole JSON object on each line: {cause_of(error)}") from None
     for key in fields:
         if key not in _KEYS:
             hint = "it belongs in `turn`" if key in ("seat", "decision", "state") else ""

@@ -113,10 +113,10 @@ def _dependencies(wheel: bytes) -> list[str]:
         with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
             members = [m for m in archive.infolist() if m.filename.endswith(".dist-info/METADATA")]
             if sum(member.file_size for member in members) > _MAX_METADATA_BYTES:
-                raise ValueError("its METADATA is over 1 MiB")
+                raise BadInput("its METADATA is over 1 MiB")
             for member in members:
                 metadata = email.message_from_string(archive.read(member).decode())
                 dependencies += metadata.get_all("Requires-Dist", [])
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise BadInput(f"not a wheel that can be read: {error}") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        raise BadInput("not a wheel that can be read: it is cut short or damaged") from None
     return dependencies

@@ -25,7 +25,7 @@ from raceway_cli.bots.fingerprint import (
 )
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import MAX_NAME, name_problem
-from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
+from raceway_cli.errors import BadInput, BrokenBot, DamagedFile, cause_of
 from raceway_cli.system.file_names import escaped, folded, is_portable, unescaped
 from raceway_cli.system.files import write_whole, writing
 from raceway_cli.system.locks import locked
@@ -112,7 +112,7 @@ class SubmissionStore:
             return msgspec.convert(fields, Versions)
         except (ValueError, RecursionError) as error:
             raise DamagedFile(
-                f"{path}: the list of versions is damaged: {error}; restore it, or run "
+                f"{path}: the list of versions is damaged: {cause_of(error)}; restore it, or run "
                 f"`raceway bot remove {name}` and submit the bot again"
             ) from None
 

@@ -24,7 +24,7 @@ TIE = 1e-12
 MAX_OUTCOMES = 5000
 
 
-class GameLength(Struct, frozen=True):
+class RaceLength(Struct, frozen=True):  # a name that schemas/solve.json publishes
     """How long a race lasts under best play, in rounds. For one car, a round is a turn.
 
     - `shortest`: the fewest rounds that any dice allow.
@@ -39,7 +39,7 @@ class GameLength(Struct, frozen=True):
     distribution: list[float]
 
 
-def game_length(going_on: Sequence[float], shortest: int) -> GameLength:
+def game_length(going_on: Sequence[float], shortest: int) -> RaceLength:
     """The length of a race that goes on after n rounds with the chance `going_on[n]`."""
 
     def rounds_until(left: float) -> int:
@@ -48,7 +48,7 @@ def game_length(going_on: Sequence[float], shortest: int) -> GameLength:
 
     percentiles = {percent: rounds_until(1 - percent / 100) for percent in PERCENTILES}
     ending = [going_on[n] - going_on[n + 1] for n in range(rounds_until(1e-9))]
-    return GameLength(
+    return RaceLength(
         mean=round(sum(going_on), 9),
         shortest=shortest,
         median=percentiles[50],
@@ -146,7 +146,7 @@ class Solver(ABC):
     def solo_game(self) -> SoloGame:
         """The game of one car alone."""
 
-    def game_length(self, players: int) -> GameLength:
+    def game_length(self, players: int) -> RaceLength:
         """The rounds of a game, or the turns of one car alone with no round limit."""
         raise Unsolved("this game's solver does not work that out")
 

@@ -20,7 +20,7 @@ from raceway_cli.engine.events import Observer
 from raceway_cli.engine.game import Game
 from raceway_cli.engine.position import Policy, Position, Watcher, watching_states
 from raceway_cli.engine.rules import Seats
-from raceway_cli.errors import BadInput
+from raceway_cli.errors import BadInput, cause_of
 from raceway_cli.text import printable, quoted, suggest
 
 if TYPE_CHECKING:
@@ -117,10 +117,10 @@ class Setup(ABC):
             plain = msgspec.to_builtins(_as_dict(turn), enc_hook=operator.index)
             read = msgspec.convert(plain, TurnKeys)
             state = msgspec.convert(read.state, self.state_type)
-        except (TypeError, msgspec.ValidationError) as error:
-            raise _impossible(str(error)) from None
-        except RecursionError:
-            raise _impossible("the state is nested too deeply") from None
+        except TypeError:
+            raise _impossible("it holds something that JSON cannot") from None
+        except (msgspec.ValidationError, RecursionError) as error:
+            raise _impossible(cause_of(error)) from None
         if read.decision not in self.move_types:
             hint = suggest(read.decision, self.move_types)
             raise _impossible(f"{self.game} has no decision {quoted(read.decision)}; {hint}")

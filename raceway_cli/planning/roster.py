@@ -50,8 +50,9 @@ def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[st
             cells = [unicodedata.normalize("NFC", cell).strip() for cell in cells]
             if any(cell.strip("\ufeff\x1a") for cell in cells):
                 yield reader.line_num, cells
-    except csv.Error as error:
-        raise BadInput(f"{path}:{reader.line_num}: {error}") from None
+    except csv.Error:
+        cause = "a cell is too long or cannot be read; is a quote left open?"
+        raise BadInput(f"{path}:{reader.line_num}: {cause}") from None
 
 
 def _rows(

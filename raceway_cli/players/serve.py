@@ -18,7 +18,7 @@ from raceway_cli.engine.loading import restore
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.registry import find_game
 from raceway_cli.engine.setup import Setup
-from raceway_cli.errors import BadInput
+from raceway_cli.errors import BadInput, cause_of
 from raceway_cli.players import wire
 from raceway_cli.players.player import Player
 from raceway_cli.players.replies import read_info
@@ -100,10 +100,15 @@ def replies(make_player: MakePlayer, lines: Iterable[bytes]) -> Iterator[bytes]:
 
 @contextmanager
 def _reading_line(number: int) -> Iterator[None]:
+    refusal = f"input line {number}: not a referee's message"
     try:
         yield
-    except (msgspec.DecodeError, RecursionError, LookupError, TypeError, AttributeError) as error:
-        raise BadInput(f"input line {number}: not a referee's message: {error!r}") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadInput(f"{refusal}: {cause_of(error)}") from None
+    except KeyError as error:
+        raise BadInput(f"{refusal}: the key `{error.args[0]}` is missing") from None
+    except (LookupError, TypeError, AttributeError):
+        raise BadInput(f"{refusal}: a value is of the wrong kind") from None
 
 
 def setup_of_hello(hello: dict[str, Any]) -> Setup:

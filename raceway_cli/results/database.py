@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from raceway_cli.errors import BadInput, MachineError, refuse_newer_format
+from raceway_cli.errors import BadInput, MachineError, cause_of, refuse_newer_format
 from raceway_cli.reporter import warn
 
 FORMAT = 2
@@ -107,7 +107,9 @@ def _explaining_errors(path: Path) -> Iterator[None]:
         if coded and not _is(error, "SQLITE_ERROR"):
             hint = "; is the disk full?" if _is(error, "SQLITE_IOERR") else ""
             raise MachineError(f"{path}: {error}{hint} (what was stored is whole)") from None
-        raise BadInput(f"{path}: the results file is damaged: {str(error)[:200]}") from None
+        is_sqlites = isinstance(error, sqlite3.Error)
+        cause = "its tables cannot be read" if is_sqlites else cause_of(error)
+        raise BadInput(f"{path}: the results file is damaged: {cause}") from None
 
 
 def _check_format(path: Path, db: sqlite3.Connection) -> None:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from raceway_cli.errors import BadInput
+from raceway_cli.errors import BadInput, cause_of
 from raceway_cli.system.files import read_lines
 from raceway_cli.text import fold, quoted
 
@@ -78,13 +78,14 @@ def _convert(fields: object) -> RatedGame:
         # Not strict, since other programs write a rank as 1.0 or "1".
         game = msgspec.convert(fields, RatedGame, strict=False)
     except msgspec.ValidationError as error:
-        raise ValueError(_cause(fields, str(error))) from None
+        raise ValueError(_cause(fields, error)) from None
     msgspec.json.encode(replace(game, id=None))  # refuses half a surrogate pair: it cannot print
     return _checked(game)
 
 
-def _cause(fields: object, complaint: str) -> str:
-    """Why `fields` are no game, in plainer words than the type checker's `complaint`."""
+def _cause(fields: object, error: msgspec.ValidationError) -> str:
+    """Why `fields` are no game, with a hint for the mistakes that other programs often make."""
+    complaint = str(error)
     if not isinstance(fields, dict):
         return "this is not an object with `bots` and `ranks`"
     for key in "bots", "ranks":
@@ -97,7 +98,7 @@ def _cause(fields: object, complaint: str) -> str:
     for key, expected in _EXPECTED.items():
         if f"`$.{key}" in complaint:
             return f"`{key}` must be {expected}"
-    return complaint
+    return cause_of(error)
 
 
 def _entries(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -116,8 +117,8 @@ def read_games(path: Path) -> Iterator[tuple[int, RatedGame]]:
             game = _decode(line)
         except (ValueError, RecursionError) as error:
             raise BadInput(
-                f"{path}:{number}: {error}\nThe line is {quoted(line, 60)}; expected a results "
-                'file, or one game a line, such as {"bots":["a","b"],"ranks":[2,1]}'
+                f"{path}:{number}: {cause_of(error)}\nThe line is {quoted(line, 60)}; expected a "
+                'results file, or one game a line, such as {"bots":["a","b"],"ranks":[2,1]}'
             ) from None
         yield number, game
 
@@ -129,7 +130,7 @@ def game_from(fields: object) -> RatedGame:
             fields = _entries((str(key), value) for key, value in fields.items())
         return _convert(fields)
     except ValueError as error:
-        raise BadInput(f"not a game that can be rated: {error}") from None
+        raise BadInput(f"not a game that can be rated: {cause_of(error)}") from None
 
 
 def _checked(game: RatedGame) -> RatedGame:

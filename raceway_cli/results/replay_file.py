@@ -10,7 +10,7 @@ from raceway_cli.engine.loading import restore
 from raceway_cli.engine.outcome import Ending, Outcome
 from raceway_cli.engine.record import Record
 from raceway_cli.engine.rules import Name
-from raceway_cli.errors import BadInput, BadRecord, refuse_newer_format
+from raceway_cli.errors import BadInput, BadRecord, cause_of, refuse_newer_format
 from raceway_cli.results.deals import DealOrigin
 from raceway_cli.results.stored import StoredFault
 from raceway_cli.system.files import read_text
@@ -82,7 +82,7 @@ def read_replay_with_origin(path: Path) -> tuple[Record, DealOrigin | None]:
         file = msgspec.json.decode(text, type=ReplayFile)
         setup = restore({"rules": file.rules, "board": file.board}, str(path))
     except (msgspec.DecodeError, RecursionError) as error:
-        raise BadInput(f"{path}: not a replay file: {error}") from None
+        raise BadInput(f"{path}: not a replay file: {cause_of(error)}") from None
 
     outcome = Outcome(file.ranks, file.rounds, file.ending)
     faults = [fault.live() for fault in file.faults]

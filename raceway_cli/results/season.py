@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from raceway_cli.bots.names import name_from
-from raceway_cli.errors import BadInput, DamagedFile, refuse_newer_format
+from raceway_cli.errors import BadInput, DamagedFile, cause_of, refuse_newer_format
 from raceway_cli.system.files import read_text, write_whole
 
 FORMAT = 1
@@ -62,7 +62,7 @@ def read_season(folder: Path) -> Season:
     try:
         season = msgspec.json.decode(read_text(path, _MAX_SIZE), type=Season)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise DamagedFile(f"{path}: the season's file is damaged: {error}") from None
+        raise DamagedFile(f"{path}: the season's file is damaged: {cause_of(error)}") from None
     refuse_newer_format(path, "season", season.format, FORMAT)
     return season
 

@@ -8,7 +8,7 @@ import msgspec
 
 from raceway_cli.analysis.decisions import DecisionLine
 from raceway_cli.analysis.reports import Alternative, BotReview, GameReview, Mistake, Solution
-from raceway_cli.engine.evaluator import PERCENTILES, GameLength
+from raceway_cli.engine.evaluator import PERCENTILES, RaceLength
 from raceway_cli.engine.setup import Setup
 from raceway_cli.text import counted, printable
 from raceway_cli.views.tables import table_text
@@ -184,7 +184,7 @@ def _wrap(text: str, indent: int = 0) -> str:
     return fill(text, WIDTH, subsequent_indent=" " * indent, break_on_hyphens=False)
 
 
-def _lengths_text(lengths: dict[str, GameLength]) -> str:
+def _lengths_text(lengths: dict[str, RaceLength]) -> str:
     """A table of the lengths under their names, and a histogram of the last."""
     figures = ["Mean", "Shortest", *("Median" if p == 50 else f"{p}%" for p in PERCENTILES)]
     columns = [
@@ -197,7 +197,7 @@ def _lengths_text(lengths: dict[str, GameLength]) -> str:
     return f"Rounds by which a race is over (exact):\n\n{table}\n\n{_histogram(name, length)}"
 
 
-def _histogram(name: str, length: GameLength) -> str:
+def _histogram(name: str, length: RaceLength) -> str:
     """Bars of equal spans for all but about 1% at each end."""
     chances, low, high = length.distribution, length.percentiles[1], length.percentiles[99]
     span = (high - low) // _MOST_BARS + 1

@@ -12,8 +12,7 @@ from tests.analysis.setups import monza
 WORKER = """
 import sys, time, numpy
 from pathlib import Path
-from raceway_cli.analysis.cache import cached
-from raceway_cli.engine.loading import load_rules
+from raceway_cli.analysis.cache import TableCache
 
 def build():
     print("built")
@@ -22,7 +21,7 @@ def build():
 
 print("ready", flush=True)
 sys.stdin.read()
-print(cached("test", load_rules("monza"), Path(sys.argv[1]), build)["table"].sum())
+print(TableCache(Path(sys.argv[1]), "any").tables("test", build)["table"].sum())
 """
 
 
@@ -35,7 +34,8 @@ def fetch(folder, setup=None):
         built.append(True)
         return {"table": np.arange(1000)}
 
-    assert cache.cached("test", setup or monza(), folder, build)["table"].tolist() == [*range(1000)]
+    tables = cache.TableCache(folder, (setup or monza()).digest).tables("test", build)
+    assert tables["table"].tolist() == [*range(1000)]
     return bool(built)
 
 
@@ -80,7 +80,7 @@ def test_a_refusal_is_kept_too(tmp_path):
     for build in refuse, pytest.fail:
         cache._slot.cache_clear()
         with pytest.raises(Unsolved, match="too large"):
-            cache.cached("test", monza(), tmp_path, build)
+            cache.TableCache(tmp_path, monza().digest).tables("test", build)
 
 
 def test_a_solution_reads_back_the_same(tmp_path):

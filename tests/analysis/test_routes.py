@@ -10,7 +10,7 @@ def test_routes_cost_the_tiles_that_the_referee_takes():
     colors = setup.rules.colors
     rolls = rolls_of(colors, 3)
     for space in (space.id for space in setup.board.spaces if space.next):
-        routes = routes_from(setup, space, tiles=True)
+        routes = routes_from(setup.track, space, tiles=True)
         for roll, lacking in zip(rolls.all, routes.lacking(rolls.counts(), True), strict=True):
             priced = {
                 (routes.to[route], routes.steps[route], lacking[route])

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -7,6 +8,7 @@ import typer.main
 import yaml
 
 from raceway_cli.cli.main import make_app
+from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.version import __version__
 from tests.user import ROOT, bots, unruly
 
@@ -24,6 +26,22 @@ def test_every_command_has_an_example_of_itself():
     helps = {" ".join(path): f"{command.help} {command.epilog}" for path, command in commands()}
     assert len(helps) > 20
     assert [name for name, text in helps.items() if f"raceway {name}" not in text] == []
+
+
+def test_help_has_headings_with_the_everyday_options_first_and_no_ranges(user):
+    def headings(*command):
+        return re.findall(r"^(\w.*):$", user.run(*command, "--help").stdout, re.M)
+
+    assert len(headings()) >= 4
+    assert (
+        headings("tournament")[:2] == ["Arguments", "Options"] and len(headings("tournament")) > 4
+    )
+    assert [path for path, _ in commands() if "<=" in user.run(*path, "--help").stdout] == []
+
+
+def test_the_help_of_play_names_every_built_in(user):
+    assert "master" in BUILTINS
+    assert set(BUILTINS) <= set(re.findall(r"\w+", user.run("play", "--help").stdout))
 
 
 def test_version_and_completion(user):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.registry import builtin
 from tests.analysis.setups import CHUTES, monza, raceway
 
 CASES = Path(__file__).parent / "cases"
@@ -24,7 +25,7 @@ def test_a_warning_fails_only_under_strict(user, file, warning):
     assert warning in user.run("validate", "--strict", CASES / file, status=2).stderr
 
 
-@pytest.mark.parametrize("rules", ["monza", "rolling-raceway", CHUTES, "tournaments/goose.yaml"])
+@pytest.mark.parametrize("rules", [*builtin("rules"), CHUTES, "tournaments/goose.yaml"])
 def test_what_is_shipped_has_no_flaws(rules):
     assert load_rules(rules).flaws() == []
 
@@ -32,7 +33,6 @@ def test_what_is_shipped_has_no_flaws(rules):
 @pytest.mark.parametrize(
     ("setup", "warnings"),
     [
-        (load_rules("monza-pro"), ["no car can drive onto space 7 of lane 1 (blue):"]),
         (raceway(WALL), ["land on square 7", "no car ends a roll beyond square 2 of lap 1"]),
         (raceway(WALL, starting_cards={"attack": 1}), ["may never finish: without a card"]),
         (raceway(["blank", "attack", *WALL[2:]]), ["may never finish: without a card"]),
@@ -58,5 +58,5 @@ def test_a_race_too_large_to_check_is_not_passed_in_silence():
 
 
 def test_a_flaw_in_a_season_names_its_race(user):
-    user.write("cup.yaml", "races: [{name: Oval}, {name: Night, rules: monza-pro}]")
-    assert "warning: the race Night: no car can drive" in user.run("validate", "cup.yaml").stderr
+    user.write("cup.yaml", "races: [{name: Oval}, {name: Night, set: {max_rounds: 1}}]")
+    assert "warning: the race Night: the race cannot be" in user.run("validate", "cup.yaml").stderr

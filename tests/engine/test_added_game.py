@@ -141,3 +141,26 @@ def test_a_game_that_a_worker_cannot_load_is_told_in_a_sentence(user, installed,
     assert "not here" in done.stderr
     done = user.run("sweep", *PIG, "--workers", 2, env={"PYTHONPATH": str(site)}, status=2)
     assert "a worker cannot load the game: AssertionError('not here')" in done.stderr
+
+
+@pytest.mark.parametrize("command", [("tournament", *bots("greedy", "random")), ("sweep",)])
+def test_a_games_own_exception_in_a_worker_is_told_with_its_line(user, installed, command):
+    site = shutil.copytree(installed, user.folder / "site")
+    source = (site / "raceway_pig.py").read_text()
+    (site / "raceway_pig.py").write_text(source.replace("+= pips[0]", "+= pips[7]"))
+    line = source[: source.index("+= pips[0]")].count("\n") + 1
+    env = {"PYTHONPATH": str(site)}
+    told = user.run(*command, *PIG, "--workers", 2, env=env, status=1).stderr
+    assert "raceway_pig raised IndexError" in told and "memory" not in told
+    assert f"raceway_pig.py:{line}, in after_roll: state.at_stake += pips[7]" in told
+
+
+@pytest.mark.parametrize("command", [("tournament", *bots("greedy", "random")), ("sweep",)])
+def test_workers_find_a_game_in_the_current_folder_but_no_strangers_file(user, installed, command):
+    shutil.copytree(installed, user.folder, dirs_exist_ok=True)
+    user.run(*command, *PIG, "--deals", 5, "--workers", 2, env={"PYTHONPATH": str(user.folder)})
+
+    for name in ("numpy", "msgspec", "random"):
+        user.write(f"{name}.py", "open('imported', 'w')")
+    user.run(*command, *PIG, "--deals", 5, "--workers", 2)
+    assert not (user.folder / "imported").exists()

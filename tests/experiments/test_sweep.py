@@ -10,6 +10,7 @@ from raceway_cli.analysis.course import Course
 from raceway_cli.analysis.solve import solve
 from raceway_cli.experiments import builtin_games, sweep_games
 from raceway_cli.experiments.sweep import Variant, sweep
+from raceway_cli.players.builtin import make_builtin
 from raceway_cli.views.sweep import render
 from tests.analysis.setups import monza, raceway
 from tests.games.scenes import set_up
@@ -75,12 +76,17 @@ def test_shared_dice_narrow_a_difference():
 
 
 def test_no_game_is_played_twice(monkeypatch):
-    played, play = Counter(), builtin_games.play_out
+    played, play, names = Counter(), builtin_games.play_out, {}
+
+    def naming(name, evaluators):
+        names[player := make_builtin(name, evaluators)] = name
+        return player
 
     def counting(setup, players, seed, judge):
-        played[tuple(sorted(type(player).__name__ for player in players)), seed] += 1
+        played[tuple(sorted(names[player] for player in players)), seed] += 1
         return play(setup, players, seed, judge)
 
+    monkeypatch.setattr(sweep_games, "make_builtin", naming)
     for module in sweep_games, builtin_games:
         monkeypatch.setattr(module, "play_out", counting)
     report = swept(raceway(), raceway(), deals=10)

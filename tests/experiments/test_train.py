@@ -33,6 +33,15 @@ def put_weights(folder, seed, setup=SETUP):
     return weights.hash, path
 
 
+@pytest.mark.parametrize("board", ["my track.yaml", "-track.yaml"])
+def test_the_advice_for_a_board_of_ones_own_runs_as_printed(user, board):
+    user.write(board, "squares: [blank, miss, attack, blank, defense, blank, blank, back, blank]")
+    play = ("play", "master", "random", *SHORT, f"--board={board}", "--home", "elsewhere")
+    advice = user.run(*play, status=2).stderr.splitlines()[-1]
+    assert user.shell(f"{advice} --minutes 0.01 --workers 1").returncode == 0
+    user.run(*play)
+
+
 def test_master_names_the_command_that_teaches_it(user):
     refusal = user.run("play", "master", "random", *SHORT, status=2).stderr
     command = shlex.split(refusal.splitlines()[-1])[1:]
@@ -78,7 +87,7 @@ def test_an_interrupted_run_keeps_its_work_and_excludes_another(user):
 
 def test_what_cannot_be_trained_is_refused(user):
     assert "exact solution" in user.run("train", status=2).stderr
-    assert "over 0" in user.run("train", "--minutes", "nan", status=2).stderr
+    assert "expected a number from 0.0001" in user.run("train", "--minutes", "nan", status=2).stderr
 
 
 def test_resuming_notices_other_weights(user):

@@ -1,8 +1,7 @@
 import pytest
 
 from raceway_cli.errors import BadInput
-from raceway_cli.experiments.parameters import Range, as_arguments, read_parameters
-from raceway_cli.games.monza.analysis.turn import Choices
+from raceway_cli.experiments.parameters import Categories, Range, as_arguments, read_parameters
 from tests.user import strict_json
 
 # It plays the furthest move, but blunders more often the further --aim is from 7.
@@ -95,7 +94,7 @@ def test_reading_parameters():
         "a": Range(-1, 3, False),
         "b": Range(0, 1, False),
         "c": Range(0.0001, 1, True),
-        "d": Choices(("x", "y")),
+        "d": Categories(("x", "y")),
     }
     assert [read[name].is_whole for name in "abc"] == [True, False, False]
     assert as_arguments({"a": -1e-05, "b": 2.0}) == ("--a", "-0.00001", "--b", "2.0")

@@ -33,7 +33,7 @@ def by_name(board):
 
 
 def test_equal_bots_are_level_though_one_mostly_has_the_better_seat(user):
-    file = ROOT / "tests/results/cases/uneven-seats.jsonl"
+    file = ROOT / "tests/reports/cases/uneven-seats.jsonl"
     first, _ = user.json("leaderboard", file, "--format", "json")["standings"]
     assert abs(first["elo"]) < 1 and first["close_to_next"]
     assert "allows for the seats' advantage" in user.run("leaderboard", file).stdout

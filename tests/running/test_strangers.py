@@ -261,6 +261,7 @@ def test_finalists_are_still_strangers(user):
         assert "is a site" in user.refused(*words.split(), "public/out")
 
     with closing(sqlite3.connect(user.folder / "r.db")) as db, db:  # as from before it was a choice
-        db.execute("UPDATE tournament SET header = json_remove(header, '$.contest')")
+        newer_keys = "'$.contest', '$.sandbox_was_default'"
+        db.execute(f"UPDATE tournament SET header = json_remove(header, {newer_keys})")
     user.run(*FINAL)
     assert said(user, "final.db")["a"] == {"refused"}

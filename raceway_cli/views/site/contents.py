@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, structs
 from raceway_cli.analysis.reports import GameReview
 from raceway_cli.engine.record import Record
 from raceway_cli.engine.setup import view_of
-from raceway_cli.errors import BadRecord, DamagedFile, refuse_newer_format
+from raceway_cli.errors import BadRecord, DamagedFile, cause_of, refuse_newer_format
 from raceway_cli.reports.fairness import verify_replay
 from raceway_cli.results.deals import commitment
 from raceway_cli.results.replay_file import MAX_SIZE, read_replay
@@ -91,7 +91,9 @@ def _read_contents(folder: Path) -> SiteContents:
     try:
         contents = msgspec.json.decode(read_text(path, MAX_SIZE), type=SiteContents)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise DamagedFile(f"{path}: the site's list of games is damaged: {error}") from None
+        raise DamagedFile(
+            f"{path}: the site's list of games is damaged: {cause_of(error)}"
+        ) from None
     refuse_newer_format(path, "site", contents.format, FORMAT)
     return contents
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from raceway_cli.analysis.arrays import Floats
 from raceway_cli.analysis.cache import TableCache
-from raceway_cli.engine.evaluator import GameLength, game_length
+from raceway_cli.engine.evaluator import RaceLength, game_length
 from raceway_cli.games.monza.analysis.backward_induction import (
     choices_of,
     solve_alone,
@@ -24,7 +24,7 @@ Round = Callable[[int, Floats], tuple[Floats, bool]]
 """From a round's number and the odds before it, to those after it and whether it can end a race."""
 
 
-def length_alone(track: Track, cache: TableCache) -> GameLength:
+def length_alone(track: Track, cache: TableCache) -> RaceLength:
     """The turns of one car, with no round limit. Raises Unsolved."""
     after = -solve_alone(track, cache)[0][:, None]
     turn = TurnTable(track, 1)
@@ -37,7 +37,7 @@ def length_alone(track: Track, cache: TableCache) -> GameLength:
     return _length(play_round, (finish, 1))
 
 
-def length_of_duel(track: Track, cache: TableCache) -> GameLength:
+def length_of_duel(track: Track, cache: TableCache) -> RaceLength:
     """The rounds of a game of two cars. Raises Unsolved."""
     chances, limit = solve_duel(track, cache), track.rules.max_rounds
     turn = TurnTable(track, 2)
@@ -57,7 +57,7 @@ def length_of_duel(track: Track, cache: TableCache) -> GameLength:
     return _length(play_round, (finish, turn.locations))
 
 
-def _length(play_round: Round, shape: tuple[int, int]) -> GameLength:
+def _length(play_round: Round, shape: tuple[int, int]) -> RaceLength:
     start = np.zeros(shape)
     start[0, 0] = 1
     return game_length(list(_going_on(play_round, start)), _shortest(play_round, start))

@@ -8,7 +8,7 @@ from raceway_cli.analysis.arrays import Floats
 from raceway_cli.analysis.cache import TableCache
 from raceway_cli.engine.evaluator import (
     Evaluator,
-    GameLength,
+    RaceLength,
     SoloGame,
     Solver,
     Unsolved,
@@ -46,7 +46,7 @@ class MonzaSolver(Solver):
         turns, past_limit = solve_alone(self._track, self._cache)
         return SoloGame(turns.item(0), past_limit)
 
-    def game_length(self, players: int) -> GameLength:
+    def game_length(self, players: int) -> RaceLength:
         _check_cars(players)
         return (length_of_duel if players == 2 else length_alone)(self._track, self._cache)
 

@@ -14,7 +14,7 @@ from raceway_cli.analysis.arrays import Floats
 from raceway_cli.analysis.cache import TableCache
 from raceway_cli.engine.evaluator import (
     Evaluator,
-    GameLength,
+    RaceLength,
     SoloGame,
     Solver,
     Unsolved,
@@ -44,7 +44,7 @@ class RacewaySolver(Solver):
         evaluator = SolvedRaceway(self._track, self._survival_in_game(start.players))
         return list(evaluator.win_chances(cast(RacewayPosition, start)))
 
-    def game_length(self, players: int) -> GameLength:
+    def game_length(self, players: int) -> RaceLength:
         table = self._survival(MAX_TURNS) if players == 1 else self._survival_in_game(players)
         shortest = fewest_turns(all_turns(self._track))
         assert shortest  # or there would be no table
