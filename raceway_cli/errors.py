@@ -72,7 +72,9 @@ def cause_of(error: Exception) -> str:
             return "some of its text is not valid Unicode"
         case ValidationError():
             return _misfit(str(error))
-        case JSONDecodeError() if error.pos < len(error.doc.rstrip()):
+        case JSONDecodeError() if error.msg.startswith("Unterminated"):
+            return "it is cut short"
+        case JSONDecodeError() if error.doc[error.pos :].strip():
             return f"it is not JSON from character {error.pos + 1:,} on"
         case DecodeError() if found := re.search(r"\(byte (\d+)\)$", str(error)):
             return f"it is not JSON near byte {int(found[1]) + 1:,}"
@@ -92,6 +94,10 @@ def _misfit(complaint: str) -> str:
     if found := re.fullmatch(r"Expected `(.*)`, got `(.*)`", problem):
         wanted, given = ([_KINDS.get(k, k) for k in kinds.split(" | ")] for kinds in found.groups())
         return f"{subject} must be {' or '.join(wanted)}, but is {given[0]}"
+    if problem.endswith("of length >= 1"):
+        return f"{subject} must not be empty"
+    if found := re.fullmatch(r"Expected `\w+` ([<>])= (.*)", problem):
+        return f"{subject} must be at {'least' if found[1] == '>' else 'most'} {found[2]}"
     return f"{subject} has a value that is not allowed"
 
 

@@ -37,7 +37,7 @@ def test_each_way_to_name_a_bot(user, find):
     [
         ("gredy", "did you mean 'greedy'"),
         ("<b>=greedy", "no name"),
-        ("x 'y", "quotation"),
+        ("x 'y", "a quote that is not closed"),
         ("", "empty"),
     ],
 )

@@ -92,7 +92,7 @@ def test_positions_written_by_hand(user):
     [
         ({"turn": TURN, "bset": [0]}, "did you mean 'best'"),
         (TURN, "it belongs in `turn`"),
-        ({"turn": TURN, "best": []}, "length >= 1"),
+        ({"turn": TURN, "best": []}, "`best` must not be empty"),
         ({"turn": TURN, "best": [999]}, "best: "),
         ({"turn": TURN, "setup": "0123"}, "--rules"),
         ({"turn": TURN | {"legal": [{}]}}, "`legal` is not what the rules give"),

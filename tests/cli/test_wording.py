@@ -39,7 +39,7 @@ def test_a_value_of_the_wrong_kind(user, replay, change, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"note": "a', "it is (cut short|not JSON)"),
+        ('{"note": "a', "it is cut short"),
         ('{"a": 1; "b": 2}', "it is not JSON (from character|near byte) [89]"),
         (f'{{"a": {DEEP}}}', "it is nested too deeply"),
     ],

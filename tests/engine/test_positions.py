@@ -225,7 +225,7 @@ def test_rollouts_give_each_seats_mean_share():
         ("monza", "move", "state.cars.1.progress", 1, "is at progress"),
         ("monza", "move", "state.cars.1.tiles", ["red"], "no tiles"),
         ("monza", "move", "state.cars.1.finished", 3, "not on the finish"),
-        ("monza", "move", "state.cars.1.out", "no", "`cars[1].out` must be true or false"),
+        ("monza", "move", "state.cars.1.out", "no", "out` must be true or false"),
         ("monza", "bonus", "state.used", 2, "must be 0"),
         ("monza-pro", "turbo", "state.used", 0, "state.used"),
         ("monza-pro", "reroll", "state.cars.0.tiles", ["red", "red"], "one of each"),

@@ -118,7 +118,7 @@ def test_lines_as_people_save_them(user, saved):
         ('{"bots":["a","b"],"ranks":[2,3]}', "no bot has rank 1"),
         ('{"bots":["a","b"],"ranks":[1,2],"ranks":[2,1]}', "twice"),
         ('{"bots":["a","b"],"ranks":[1,2],"faults":[{"seat":2}]}', "seat"),
-        ('{"bots":["a","b"],"ran', "Unterminated"),
+        ('{"bots":["a","b"],"ran', "it is cut short"),
         ("x" * (1 << 21), "limit of 1 MiB"),
     ],
     ids=range(8),

@@ -49,7 +49,8 @@ def test_memory_that_is_mapped_and_not_used_is_free(user):
 
 
 def test_the_cpu_time_of_children_that_nobody_waits_for_is_counted(user):
-    field = bots(unruly("busy-children", 0.15, "--turn", 1), "greedy")
+    # Each of four children takes 0.15 s, and two ticks of 10 ms that a portable count rounds away.
+    field = bots(unruly("busy-children", 0.17, "--turn", 1), "greedy")
     flags = ("--deals", 1, "--times", "--format", "json", *NO_CLOCK)
     (times,) = user.json("tournament", *field, *flags)["times"]
     assert 1.2 <= times["cpu_seconds"] < 2.4  # two seatings, and none counted twice
