@@ -9,6 +9,16 @@ from tests.user import WINDOWS, User
 pytest_plugins = ["tests.windows"] if WINDOWS else []
 collect_ignore = [] if WINDOWS else ["system/test_windows.py"]
 
+SLOW_PROMISES = "tests/promises/test_interface.py", "tests/promises/test_stored_files.py"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Slow as a kind: what needs a browser, and what runs every command as a release's user did."""
+    for item in items:
+        if "browser" in item.fixturenames or item.nodeid.startswith(SLOW_PROMISES):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture
 def user(tmp_path, request):

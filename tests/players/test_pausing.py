@@ -43,6 +43,7 @@ def test_its_threads_keep_to_their_workers_core(user):
     wait_until(lambda: {len(os.sched_getaffinity(t.id)) for t in process.threads()} == {1})
 
 
+@pytest.mark.slow
 def test_it_forfeits_nothing_and_is_named(user):
     field = bots(unruly("burn", 2), unruly("compute", 0.05, name="honest"))
     done = user.run("tournament", *field, "--deals", 8, "--workers", 1, "--out", "r.db")

@@ -65,6 +65,7 @@ def test_a_far_stronger_bot_is_credited_from_every_seat(user, players):
     assert won_from == set(range(players))
 
 
+@pytest.mark.slow
 def test_forty_bots_at_four_seats(user):
     field = (*bots(*["greedy", "random"] * 20), "--players", 4, "--format", "json")
     leaderboard = user.json("tournament", *field, "--schedule", "sample", "--deals", 8, "--seed", 1)
@@ -118,6 +119,7 @@ def test_with_no_seed_and_no_out_both_can_be_found(user):
 
 
 @pytest.mark.parametrize("name", ["monza-pro", "rolling-raceway"])
+@pytest.mark.slow
 def test_the_example_tournaments(user, name):
     leaderboard = user.json(
         "tournament", ROOT / f"tournaments/{name}.yaml", "--deals", 2, "--format", "json"
