@@ -9,14 +9,22 @@ from tests.user import WINDOWS, User
 pytest_plugins = ["tests.windows"] if WINDOWS else []
 collect_ignore = [] if WINDOWS else ["system/test_windows.py"]
 
-SLOW_PROMISES = "tests/promises/test_interface.py", "tests/promises/test_stored_files.py"
+SLOW_SUITES = (
+    "tests/bots/test_requirements.py",
+    "tests/engine/test_added_game.py",
+    "tests/players/test_sandbox.py",
+    "tests/promises/test_interface.py",
+    "tests/promises/test_stored_files.py",
+    "tests/running/test_strangers.py",
+)
+"""Nearly every test in these installs something, builds a sandbox or starts raceway afresh."""
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Slow as a kind: what needs a browser, and what runs every command as a release's user did."""
+    """Mark as slow those suites, and whatever needs a browser."""
     for item in items:
-        if "browser" in item.fixturenames or item.nodeid.startswith(SLOW_PROMISES):
+        if "browser" in item.fixturenames or item.nodeid.startswith(SLOW_SUITES):
             item.add_marker(pytest.mark.slow)
 
 

@@ -92,7 +92,6 @@ def test_a_source_distribution_is_never_built(user):
 
 
 @pytest.mark.parametrize(("answer", "blamed"), [(404, True), (503, False), (None, False)])
-@pytest.mark.slow
 def test_a_failing_index_is_not_the_bots_fault(user, answer, blamed):
     class Index(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -205,7 +204,6 @@ def test_an_added_game_is_served_in_the_sandbox(user):
     assert (game["faults"], game["ending"]) == ([], "finish")
 
 
-@pytest.mark.slow
 def test_a_worker_makes_the_environment(user):
     cluster = Cluster(user)
     cluster.workers("one")
@@ -215,7 +213,6 @@ def test_a_worker_makes_the_environment(user):
 
 
 @pytest.mark.parametrize("setting", ["PIP_USER", "PIP_PREFIX", "PIP_ROOT"])
-@pytest.mark.slow
 def test_where_the_users_pip_installs_makes_no_difference(user, setting):
     env = {setting: "1" if setting == "PIP_USER" else str(user.folder / "elsewhere")}
     assert user.play("./mine", "greedy", env=env)["faults"] == []
