@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from raceway_cli.analysis.evaluators import Evaluators
-from raceway_cli.analysis.luck import luck_of
-
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # so that CPU time is one core's
 
+from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.luck import luck_of
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.outcome import win_shares
 from raceway_cli.players.builtin import make_builtin
@@ -48,16 +47,19 @@ class Match:
     players: int
     candidate: str
     baseline: str
+    by_estimate: bool = False
+    """Whether luck is judged by the estimate of `expert`, and not by the best that there is."""
 
     def __str__(self) -> str:
         return f"{self.rules}, {self.players} seats, {self.candidate} v. {self.baseline}"
 
     def play(self, deals: int, seed: str) -> list[Deal]:
         setup, players = load_rules(self.rules), self.players
-        judge = Evaluators(setup, players).best()
+        evaluators = Evaluators(setup, players)
+        judge = evaluators.needed(evaluators.estimate()) if self.by_estimate else evaluators.best()
         table = [CANDIDATE, *(f"copy-{copy}" for copy in range(1, players))]
         kinds = [self.candidate] + [self.baseline] * (players - 1)
-        bots = [make_builtin(kind, Evaluators(setup, players)) for kind in kinds]
+        bots = [make_builtin(kind, evaluators) for kind in kinds]
         played = []
         for number in range(1, deals + 1):
             dice = deal_seed(seed, str(self), number)
