@@ -27,6 +27,17 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89abAB]")
 _FENCE = re.compile(r"```\w*")
 _KEY_WITHOUT_SPACE = re.compile(r"\s*[A-Za-z][\w-]+[:=][^\s:/]|\s*[A-Za-z][\w-]+ +=")
 
+_NEEDS_QUOTES = "a value that begins with one of * & ! | > @ ` % must be in quotes"
+_CAUSES = (
+    ("quoted scalar found unexpected", "a quotation mark is not closed"),
+    ("quoted scalar", "a backslash means something in double quotes, so use single quotes"),
+    ("a flow", "a bracket is not closed, or a comma is missing or misplaced"),
+    ("any token", _NEEDS_QUOTES),
+    ("while scanning", _NEEDS_QUOTES),
+    ("block", "check the indentation, and put quotes around the whole of a value or none of it"),
+)
+"""What the parser may say, and what that means to a user."""
+
 
 def read_yaml(path: Path) -> Node:
     """Read the mapping in a YAML file."""
@@ -70,10 +81,9 @@ def _diagnose(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
         if at and _KEY_WITHOUT_SPACE.match(lines[at - 1]):
             return at - 1, "expected `key: value`, with a space after the colon"
         return at, "a colon out of place; check the indentation, or put the value in quotes"
-    cause = f"not valid YAML: {problem}"
-    if begun < at:
-        cause += f" ({context} that begins on line {begun + 1})"
-    return at, cause + ("; check the indentation" if "a block" in context else "")
+    cause = next((ours for theirs, ours in _CAUSES if theirs in f"{context} {problem}"), None)
+    where = f", in the part that begins on line {begun + 1}" if begun < at else ""
+    return at, f"not valid YAML{where}" + (f": {cause}" if cause else "")
 
 
 class _Composer:

@@ -40,7 +40,7 @@ class RaceLength(Struct, frozen=True):  # a name that schemas/solve.json publish
 
 
 def game_length(going_on: Sequence[float], shortest: int) -> RaceLength:
-    """The length of a race that goes on after n rounds with the chance `going_on[n]`."""
+    """The length of a game that goes on after n rounds with the chance `going_on[n]`."""
 
     def rounds_until(left: float) -> int:
         # A chance of exactly a half must not miss the median by a rounding error.

@@ -220,7 +220,7 @@ class Setup(ABC):
         return position.score(seat)
 
     def flaws(self) -> list[str]:
-        """What `validate` warns of, such as a race that cannot be finished."""
+        """What `validate` warns of, such as a game that cannot be finished."""
         return []
 
     def greedy(self) -> Policy | None:

@@ -31,7 +31,10 @@ class Pool:
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
         """The result of each task, in order. An error in a worker is raised here."""
         if self._size == 1:
-            yield from map(function, tasks)
+            try:
+                yield from map(function, tasks)
+            except Exception as error:
+                raise from_worker(error) from None
             return
         running: dict[WorkerProcess, int] = {}
         done: dict[int, Result] = {}

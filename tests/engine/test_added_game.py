@@ -144,13 +144,14 @@ def test_a_game_that_a_worker_cannot_load_is_told_in_a_sentence(user, installed,
 
 
 @pytest.mark.parametrize("command", [("tournament", *bots("greedy", "random")), ("sweep",)])
-def test_a_games_own_exception_in_a_worker_is_told_with_its_line(user, installed, command):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_games_own_exception_is_told_with_its_line(user, installed, command, workers):
     site = shutil.copytree(installed, user.folder / "site")
     source = (site / "raceway_pig.py").read_text()
     (site / "raceway_pig.py").write_text(source.replace("+= pips[0]", "+= pips[7]"))
     line = source[: source.index("+= pips[0]")].count("\n") + 1
     env = {"PYTHONPATH": str(site)}
-    told = user.run(*command, *PIG, "--workers", 2, env=env, status=1).stderr
+    told = user.run(*command, *PIG, "--workers", workers, env=env, status=1).stderr
     assert "raceway_pig raised IndexError" in told and "memory" not in told
     assert f"raceway_pig.py:{line}, in after_roll: state.at_stake += pips[7]" in told
 

@@ -89,6 +89,7 @@ def test_what_the_leaderboard_would_refuse_is_refused_before_the_games(user):
         assert "nothing.weights: no such file" in user.refused(
             *words, "--weights", "nothing.weights"
         )
+        assert "the path of the weights is empty" in user.refused(*words, "--weights", "")
 
 
 @pytest.mark.parametrize(

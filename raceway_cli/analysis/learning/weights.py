@@ -113,6 +113,8 @@ def shipped_weights(setup: Setup, players: int) -> Weights | None:
 
 def named_weights(path: str | Path | None) -> Path | None:
     """The weights that a user has named, if any. Raises BadInput if there is no such path."""
+    if path == "":
+        raise BadInput("the path of the weights is empty")
     if path is not None and not os.path.exists(path):
         raise unreadable(Path(path), FileNotFoundError())
     return None if path is None else Path(path)

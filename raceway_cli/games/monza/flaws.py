@@ -8,7 +8,7 @@ from raceway_cli.text import abridged, counted
 
 
 def flaws(board: MonzaBoard, rules: MonzaRules) -> Iterator[str]:
-    """Every color is on the dice and no space is a dead end, so only time can stop a race."""
+    """Every color is on the dice and no space is a dead end, so only time can stop a game."""
     steps = _fewest_steps(board)
     # The space just behind one that can be reached is in play too: a bump sends a car there.
     unreachable = [

@@ -23,7 +23,7 @@ class _TooLarge(Exception):
 
 
 def flaws(rules: RacewayRules, board: RacewayBoard) -> Iterator[str]:
-    """Squares that no car comes to, and races that cannot or may never finish."""
+    """Squares that no car comes to, and games that cannot or may never finish."""
     track = Track(rules, board)  # a new one, since its table of landings is not worth keeping
     try:
         reach = _Reach(track)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from math import ceil
 
+from markupsafe import Markup
+
 from raceway_cli.engine.decision import Decision
 from raceway_cli.engine.events import Event
 from raceway_cli.engine.view import SHORT_LIST, BoardView, Cell, Face, Menu, Piece
-from raceway_cli.games.rolling_raceway import icons
 from raceway_cli.games.rolling_raceway.board import Square
 from raceway_cli.games.rolling_raceway.events import (
     Moved,
@@ -20,7 +21,16 @@ from raceway_cli.games.rolling_raceway.rules import MAX_EXTRA_ROLLS, NO_EFFECT, 
 from raceway_cli.games.rolling_raceway.state import CardSet, Give, RacewayCar, RacewayState
 from raceway_cli.games.rolling_raceway.track import Track
 from raceway_cli.text import counted, listed
-from raceway_cli.views.drawing.palette import PAINTS, letters
+from raceway_cli.views.drawing.palette import INK, PAINTS, PAPER, letters
+from raceway_cli.views.drawing.svg import join, label, tag
+
+_MASK = "M-19-5q19-9 38 0q1 13-9 14q-6 0-10-5q-4 5-10 5q-10-1-9-14z"
+_EYES = "M-14 0q5 7 10 0q-5-4-10 0zM4 0q5 7 10 0q-5-4-10 0z"
+_OCTAGON = "M-6-14h12l8 8v12l-8 8h-12l-8-8v-12z"
+
+_BANDIT_ICON = tag("path", d=_MASK + _EYES, fill=PAPER, fill_rule="evenodd")
+_BOLT_ICON = tag("path", d="M4-16-10 3h8l-3 13L10-4H2z", fill=INK)
+_REPEAT_ICON = tag("path", d="M-13-10-1 0-13 10zM1-10 13 0 1 10z", fill=INK)
 
 _CARDS = (
     *("#f7ab6b", "#92c1f5", "#cbaaf2", "#f3b0d2", "#8edbd3", "#d5c48f"),
@@ -43,7 +53,7 @@ class RacewayView(BoardView):
         self._goal = track.goal
         letter = letters(rules.cards)
         self._cards = {
-            kind: Face(paint, letter[kind], icons.card(letter[kind]))
+            kind: Face(paint, letter[kind], _card_icon(letter[kind]))
             for kind, paint in zip(rules.cards, _CARDS, strict=False)
         }
         self.board = track.board.name
@@ -72,11 +82,11 @@ class RacewayView(BoardView):
             card = self._cards[effect.draw]
             return Face(card.paint, card.mark, card.icon, name or effect.draw)
         if effect.rob:
-            return Face(_BANDIT, "", icons.BANDIT, name or "bandit")
+            return Face(_BANDIT, "", _BANDIT_ICON, name or "bandit")
         if effect.advance:
-            return Face(PAINTS["yellow"], "", icons.BOLT, name or f">{effect.advance}")
+            return Face(PAINTS["yellow"], "", _BOLT_ICON, name or f">{effect.advance}")
         if effect.skip:
-            icon = icons.stop_sign(effect.skip)
+            icon = _stop_sign_icon(effect.skip)
             return Face(PAINTS["maroon"], str(effect.skip), icon, name or f"miss {effect.skip}")
         if effect.move:
             paint = _FORWARD if effect.move > 0 else _BACK
@@ -87,10 +97,10 @@ class RacewayView(BoardView):
             number = self._number(effect.goto)
             return Face(paint, f">{number}", None, name or f"to {number}")
         if effect.repeat:
-            return Face(PAINTS["turquoise"], ">>", icons.REPEAT, name or "repeat")
+            return Face(PAINTS["turquoise"], ">>", _REPEAT_ICON, name or "repeat")
         if effect.again:
             mark = f"@{effect.again}"
-            return Face(PAINTS["lime"], mark, icons.die(effect.again), name or "again")
+            return Face(PAINTS["lime"], mark, _die_icon(effect.again), name or "again")
         # A plain square shows its name only when some other square sends cars to it.
         sought = name and any(name == other.effect.advance for other in self._squares)
         return Face(PAINTS["white"], caption=name if name and sought else "")
@@ -254,3 +264,22 @@ class RacewayMenu(Menu):
             return sets
         targets = (self._names[move.target], f"@{move.target}", "")
         return [f"{cards} {target}".strip() for cards in sets for target in targets]
+
+
+def _card_icon(letter: str) -> Markup:
+    outline = tag(
+        "rect", x=-11, y=-14, width=22, height=28, rx=4, fill=PAPER, stroke=INK, stroke_width=1.5
+    )
+    return tag("g", outline, label(letter, 17, INK), transform="rotate(-7)")
+
+
+def _stop_sign_icon(turns: int) -> Markup:
+    size = 17 if turns < 100 else 12
+    return join(tag("path", d=_OCTAGON, fill=PAPER), label(str(turns), size, INK))
+
+
+def _die_icon(rolls: int) -> Markup:
+    outline = tag(
+        "rect", x=-14, y=-14, width=28, height=28, rx=6, fill=PAPER, stroke=INK, stroke_width=1.5
+    )
+    return join(outline, label(f"+{rolls}", 15 if rolls < 10 else 11, INK))

@@ -118,7 +118,7 @@ def _solve_duel(track: Track, cache: TableCache) -> Tables:
         f"a race of two cars can last over {counted(affordable, 'round')}, the solver's limit "
         "on this board"
     )
-    # A race's long tail takes over twice its mean to die away: that is worth knowing early.
+    # A game's long tail takes over twice its mean to die away: that is worth knowing early.
     if limit > affordable and 2 * turns_within_limit(track, cache)[0] > affordable:
         raise too_long
 

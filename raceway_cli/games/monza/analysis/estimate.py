@@ -1,4 +1,4 @@
-"""Monza for any number of cars, judged as a race between cars that each go at their own pace.
+"""Monza for any number of cars, judged as if each car went at its own pace.
 
 The bump, bonus and reroll of the turn in hand are looked at; those of later turns are not.
 A *field* lists the cars' states, as `CarStateIndex` numbers them, by seat.
@@ -22,7 +22,7 @@ from raceway_cli.games.monza.analysis.pace import pace_of
 from raceway_cli.games.monza.position import REROLL, TURBO_DICE, MonzaPosition
 from raceway_cli.games.monza.track import Track
 
-HASTE = 1e-7  # a turn's price in chance, which keeps a car driving in a race that is decided
+HASTE = 1e-7  # a turn's price in chance, which keeps a car driving in a game that is decided
 _MAX_REMEMBERED = 500_000  # finish times, for which chances are kept
 
 

@@ -1,6 +1,6 @@
-"""How long a race of Monza lasts under best play: the solutions, played forwards.
+"""How long a game of Monza lasts under best play: the solutions, played forwards.
 
-`odds` are the chances of the positions in which the race goes on, by the cars' locations.
+`odds` are the chances of the positions in which the game goes on, by the cars' locations.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,7 +21,7 @@ from raceway_cli.games.monza.track import Track
 
 _NEGLIGIBLE = 1e-12
 Round = Callable[[int, Floats], tuple[Floats, bool]]
-"""From a round's number and the odds before it, to those after it and whether it can end a race."""
+"""From a round's number and the odds before it, to those after it and whether it can end a game."""
 
 
 def length_alone(track: Track, cache: TableCache) -> RaceLength:

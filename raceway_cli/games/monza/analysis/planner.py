@@ -12,7 +12,7 @@ from raceway_cli.games.monza.analysis.route_tables import routes_from
 from raceway_cli.games.monza.track import Track
 
 MAX_TIMES = 6_000_000
-MAX_SPACE_TURNS = 500_000  # the spaces, times the turns that a race can last
+MAX_SPACE_TURNS = 500_000  # the spaces, times the turns that a game can last
 STEP = 0.06  # what a step in the last turn costs, in turns, for the sake of the tie-break
 NEVER = 1e9
 

@@ -6,7 +6,7 @@ from raceway_cli.games.rolling_raceway.analysis.lags import Lags
 from raceway_cli.games.rolling_raceway.analysis.pace import Arrival, Pace
 from raceway_cli.games.rolling_raceway.position import GIVE, STEAL, RacewayPosition
 
-HASTE: Final = 1e-7  # a turn's price in chance, which keeps a car driving in a decided race
+HASTE: Final = 1e-7  # a turn's price in chance, which keeps a car driving in a decided game
 
 
 def luck_of_roll(pace: Pace, position: RacewayPosition, total: int) -> list[float]:

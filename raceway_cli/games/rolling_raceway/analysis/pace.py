@@ -134,7 +134,7 @@ class Pace:
 
 
 def _turns_and_variances(track: Track, cache: TableCache) -> list[tuple[float, float]]:
-    """By progress. It is empty if the race is too large, or seldom ends at the goal."""
+    """By progress. It is empty if the board is too large, or seldom ends at the goal."""
     with suppress(Unsolved):
         racing = survival(track, cache, track.rules.max_rounds)
         if racing[0, -1] < 0.5:

@@ -56,12 +56,12 @@ class RacewaySolver(Solver):
         return SoloGame(racing.sum().item(), racing.item(limit) if limit < len(racing) else 0.0)
 
     def _survival_in_game(self, players: int) -> Floats:
-        # The round limit ends a race only if every car is still in it.
+        # The round limit ends a game only if every car is still in it.
         limit_counts = self.solo_game().past_limit ** players > _NEGLIGIBLE
         return self._survival(self._track.rules.max_rounds if limit_counts else MAX_TURNS)
 
     def _survival(self, most_turns: int) -> Floats:
-        """The table of a race that is all but surely over in so many turns. Raises Unsolved."""
+        """The table of a game that is all but surely over in so many turns. Raises Unsolved."""
         if self._track.has_cards:
             raise Unsolved("cards in play make too many positions")
         table = survival(self._track, self._cache, most_turns)
