@@ -12,20 +12,20 @@ from msgspec import Meta, Struct, structs
 from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.learning.weights import named_weights
 from raceway_cli.analysis.luck import luck_of
-from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.bot import Bot, own_rules
 from raceway_cli.bots.finding import find_bot
 from raceway_cli.bots.functions import FunctionBot, function_name
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import name_problem
 from raceway_cli.bots.seating import names_by_seat, ready, seat_bot
 from raceway_cli.config.convert import convert
-from raceway_cli.config.nodes import Origin, from_python
+from raceway_cli.config.nodes import Node, Origin, from_python
 from raceway_cli.engine.checking import check_game
 from raceway_cli.engine.decision import Decision, to_json
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.engine.game import Game
-from raceway_cli.engine.loading import load_rules
+from raceway_cli.engine.loading import load, load_rules
 from raceway_cli.engine.outcome import Outcome
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.record import Record, Step
@@ -34,8 +34,8 @@ from raceway_cli.engine.setup import Setup
 from raceway_cli.engine.simple import Dice, Rules, SimpleGame
 from raceway_cli.errors import BadInput, BrokenBot, MachineError, RacewayError
 from raceway_cli.experiments import compare as comparing
-from raceway_cli.planning.read_plan import read_plan
-from raceway_cli.planning.tournament_file import Entry, TournamentFile
+from raceway_cli.planning.read_plan import items_of_bots, read_plan
+from raceway_cli.planning.tournament_file import TournamentFile
 from raceway_cli.players.external import running
 from raceway_cli.players.player import Player
 from raceway_cli.players.referee import play_game
@@ -49,6 +49,7 @@ from raceway_cli.reports.combining import read_ranking
 from raceway_cli.reports.merging import rate_games
 from raceway_cli.results.game_lines import RatedGame, game_from
 from raceway_cli.running import runner
+from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.measuring import with_luck
 from raceway_cli.running.plan import MAX_DEALS, Plan
 from raceway_cli.views.leaderboard_figures import alert_to_cautions
@@ -174,6 +175,7 @@ def compare(
     elo1: float = 10,
     alpha: float = 0.05,
     beta: float = 0.05,
+    precision: float | None = None,
     max_deals: int = 100_000,
     max_faults: int | None = None,
     adjust_luck: bool = True,
@@ -193,13 +195,20 @@ def compare(
     if not all(isinstance(text, str) for text in texts):
         raise BadInput(f"bots: each must be text, as on the command line; {_NO_FUNCTIONS}")
     bots = [find_bot(text, Home(home)) for text in texts]
-    for name, number in {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}.items():
+    numbers = {
+        "elo0": elo0,
+        "elo1": elo1,
+        "alpha": alpha,
+        "beta": beta,
+        "precision": precision or 0,
+    }
+    for name, number in numbers.items():
         if not isinstance(number, Real):
             raise BadInput(f"{name}: must be a number, not {type(number).__name__}")
     given = {"players": players, "max_deals": max_deals, "max_faults": max_faults, "seed": seed}
     given = {key: value for key, value in given.items() if value is not None}
     checked = convert(from_python(given, Origin("compare")), _CompareArguments)
-    setup = setup or load_rules()
+    setup = setup or (load(rules) if (rules := own_rules(bots[:2])) else load_rules())
     plan = Plan(
         setup,
         bots[:2],
@@ -216,6 +225,7 @@ def compare(
         against=bots[2:],
         adjust_luck=adjust_luck,
         max_faults=checked.max_faults,
+        precision=None if precision is None else float(precision),
     )
     fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(result))
     return fields
@@ -270,12 +280,10 @@ def _run_options(
     workers: int | None,
     cluster: str | None,
     **more: Any,
-) -> runner.RunOptions:
+) -> RunOptions:
     if workers is not None and workers < 1:
         raise BadInput(f"workers: must be at least 1, not {workers}")
-    return runner.RunOptions(
-        Home(home), None if out is None else Path(out), workers, cluster, **more
-    )
+    return RunOptions(Home(home), None if out is None else Path(out), workers, cluster, **more)
 
 
 def _chosen_names(names: Iterable[str]) -> list[str]:
@@ -294,12 +302,14 @@ def _own_names(bots: Sequence[Bot | _Function]) -> list[str]:
     return [names[seat] for seat in range(len(bots))]
 
 
-def _entries(bots: Iterable[object]) -> Sequence[str | Entry]:
+def _entries(bots: Iterable[object]) -> list[Node]:
     """The `bots` of `run_tournament`, checked as those of a tournament file are."""
     listed = [bots] if isinstance(bots, str | Mapping) else list(bots)
     if any(callable(bot.get("bot") if isinstance(bot, Mapping) else bot) for bot in listed):
         raise BadInput(f"bots: {_NO_FUNCTIONS}")
-    return convert(from_python({"bots": listed}, Origin("run_tournament")), TournamentFile).bots
+    node = from_python({"bots": listed}, Origin("run_tournament"))
+    convert(node, TournamentFile)
+    return items_of_bots(node)
 
 
 def _checked(limits: Limits | None) -> Limits | None:

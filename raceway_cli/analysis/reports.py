@@ -3,10 +3,14 @@
 Chances, luck and costs are in win share: a win is 1, and a win shared by m is 1/m.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
 from raceway_cli.analysis.decisions import DecisionLine
 from raceway_cli.engine.evaluator import RaceLength
+
+Grouping = Literal["decision", "phase", "move"]
 
 
 class Solution(Struct, frozen=True):
@@ -110,8 +114,34 @@ class WorstDecision(Struct, frozen=True):
     mistake: Mistake
 
 
+class Swap(Struct, frozen=True):
+    """A kind of move that was `played` where another was `better`, and the `elo` that this lost."""
+
+    played: str
+    better: str
+    elo: float
+
+
+class Loss(Struct, frozen=True):
+    """What a bot gives away in one `group` of its decisions, as they are divided `by` something.
+
+    - `elo`: the chance given away in a game, as the Elo that it is worth among equal bots.
+    - `error`: half of its 95% interval; null if all the deals gave the same.
+    - `swaps`: the costliest ways in which it was lost.
+    """
+
+    by: Grouping
+    group: str
+    decisions: int
+    elo: float
+    error: float | None
+    swaps: list[Swap]
+
+
 class BotReview(Struct, frozen=True):
-    """One bot, judged over its games. `worst` has the dearest mistake first."""
+    """One bot, judged over its games. `worst` has the dearest mistake first.
+
+    `losses` is empty unless `--by` asks for them."""
 
     bot: str
     exact: bool
@@ -123,3 +153,4 @@ class BotReview(Struct, frozen=True):
     given_away_per_decision: float
     worst: list[WorstDecision]
     weights: str | None = None
+    losses: list[Loss] = []

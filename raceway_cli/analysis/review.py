@@ -15,8 +15,13 @@ EXACT_MISTAKE = 0.001
 ESTIMATED_MISTAKE = 0.005
 WORST = 10  # decisions that are singled out
 
+Observer = Callable[[Position, int, int, float], None]
+"""It is told of each decision: the position, the move played, the best one, and the cost."""
 
-def review_game(record: Record, evaluator: Evaluator, game: str | None = None) -> GameReview:
+
+def review_game(
+    record: Record, evaluator: Evaluator, game: str | None = None, observe: Observer | None = None
+) -> GameReview:
     """Go over one game, whose id is `game`. Raises BadRecord."""
     players = len(record.bots)
     began: list[tuple[int, int, list[float]]] = []
@@ -43,6 +48,8 @@ def review_game(record: Record, evaluator: Evaluator, game: str | None = None) -
         cost = rounded(max(values[best] - values[move], 0))
         given_away[seat] += cost
         decisions[seat] += 1
+        if observe:
+            observe(position, move, best, cost)
         if cost >= (EXACT_MISTAKE if evaluator.exact else ESTIMATED_MISTAKE):
             played, better = (
                 record.setup.describe(position.legal[i], record.bots) for i in (move, best)

@@ -24,7 +24,7 @@ from typing import IO, Any, Literal
 
 from msgspec import Struct, structs
 
-from raceway_cli.bots.fingerprint import is_ignored
+from raceway_cli.bots.files import is_ignored
 from raceway_cli.errors import BadInput
 from raceway_cli.system.file_names import is_allowed_here
 from raceway_cli.text import quoted
@@ -65,7 +65,7 @@ def archive_ending(path: Path) -> str:
 
 def pack(files: Mapping[str, Path], folders: Collection[str] = ()) -> bytes:
     """Make a zip of `files` by name, with their run bits. Equal files give equal bytes."""
-    _check_size(len(files) + len(folders), sum(path.stat().st_size for path in files.values()))
+    check_sizes(files, folders)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in folders:
@@ -75,6 +75,16 @@ def pack(files: Mapping[str, Path], folders: Collection[str] = ()) -> bytes:
             member.external_attr = (0o755 if path.stat().st_mode & 0o100 else 0o644) << 16
             archive.writestr(member, path.read_bytes())
     return buffer.getvalue()
+
+
+def check_sizes(files: Mapping[str, Path], folders: Collection[str] = ()) -> None:
+    _check_size(len(files) + len(folders), sum(path.stat().st_size for path in files.values()))
+
+
+def check_file_size(path: Path) -> None:
+    """Refuse a file that is too large even for an archive of a bot."""
+    if (size := path.stat().st_size) > _MAX_ARCHIVE_BYTES:
+        _check_size(0, size)
 
 
 def check_links(folder: Path, files: Mapping[str, Path]) -> None:
@@ -96,8 +106,7 @@ def unpack(zipped: bytes, folder: Path) -> None:
 
 def unpack_file(path: Path, folder: Path) -> None:
     """Unpack someone's archive into a new `folder`. Raises BadInput before any unsafe write."""
-    if (size := path.stat().st_size) > _MAX_ARCHIVE_BYTES:
-        _check_size(0, size)
+    check_file_size(path)
     if archive_ending(path) == ".zip":
         with _explaining("zip"), zipfile.ZipFile(path) as archive:
             _write_entries(_with_usual_names(_zip_entries(archive)), folder)

@@ -1,18 +1,21 @@
 """A bot that has been found, and the `bot.yaml` that describes a folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from raceway_cli.bots.names import name_from, name_problem
 from raceway_cli.bots.requirements import file_within, read_requirements
 from raceway_cli.config.convert import convert
-from raceway_cli.config.nodes import Problem
+from raceway_cli.config.nodes import Node, Origin, Problem
 from raceway_cli.config.parse import read_yaml
+from raceway_cli.engine.loading import load
 from raceway_cli.errors import BadInput
+from raceway_cli.players.wire import OwnLimits
 from raceway_cli.system.shell import split_command
-from raceway_cli.text import quoted
+from raceway_cli.text import listed, quoted
 
 BOT_FILES = ("bot.yaml", "bot.yml")
 
@@ -28,6 +31,7 @@ class BotFile(Struct, frozen=True, forbid_unknown_fields=True):
     name: str | None = None
     author: Annotated[str, Meta(max_length=200)] | None = None
     requirements: str | None = None
+    rules: Annotated[str, Meta(max_length=1000)] | None = None
 
 
 class Bot(Struct, frozen=True):
@@ -47,6 +51,13 @@ class Bot(Struct, frozen=True):
     """Its own requirements file, by its path within the folder."""
     shared_requirements: str | None = None
     """The full path of the one that a tournament gives to all its entries."""
+    rules: str | None = None
+    """Those that it is written for: a built-in's name, or a file by its path from the folder."""
+    limits: OwnLimits = {}
+    handin: str | None = None
+    """The kept copy of what was handed in, if the bot is the entry of a roster or a glob."""
+    note: str | None = None
+    """What its author says of this version."""
 
     @property
     def has_own_folder(self) -> bool:
@@ -83,7 +94,8 @@ def read_bot_file(path: Path, usual_name: str = "") -> Bot:
         requirements = _checked_requirements(folder, file.requirements)
     name = file.name or name_from(usual_name or folder.name)
     where = str(folder)
-    return Bot(name, "folder", where, where, run, build, file.author, requirements=requirements)
+    bot = Bot(name, "folder", where, where, run, build, file.author)
+    return structs.replace(bot, requirements=requirements, rules=file.rules or None)
 
 
 def _checked_requirements(folder: Path, name: str | None) -> str | None:
@@ -113,3 +125,15 @@ def split(command: Command, key: str) -> tuple[str, ...]:
         if isinstance(command, str) and operator in words and operator in command.split():
             raise Problem(f"no shell runs the command, so for `{operator}` write sh -c '…'", key)
     return words
+
+
+def own_rules(bots: Iterable[Bot]) -> Node | None:
+    """The rules that these bots are written for, if any of them says."""
+    stated = {
+        bot.name: Node(bot.rules, Origin(f"`rules` of the bot {bot.name}", None, Path(bot.folder)))
+        for bot in bots
+        if bot.rules
+    }
+    if len(stated) > 1 and len({load(rules).digest for rules in stated.values()}) > 1:
+        raise BadInput(f"{listed([*stated])} are written for different rules; choose with --rules")
+    return next(iter(stated.values()), None)

@@ -10,7 +10,7 @@ from time import monotonic
 import msgspec
 from msgspec import Struct
 
-from raceway_cli.bots.fingerprint import Hashes, changed_files, hash_files, is_source, list_files
+from raceway_cli.bots.files import Hashes, hash_files, is_output, is_source, list_files
 from raceway_cli.errors import BrokenBot
 from raceway_cli.system.files import write_whole
 from raceway_cli.system.group import heed_stop_flag, start_group
@@ -43,9 +43,9 @@ def _read_stamp(folder: Path) -> _Stamp:
 
 
 def sources(folder: Path, private: Collection[str] = ()) -> dict[str, Path]:
-    """The folder's files, less those that a build made."""
-    products = set(_read_stamp(folder).products)
-    return {n: path for n, path in list_files(folder, private).items() if n not in products}
+    """The folder's files, less those that a build or raceway made."""
+    products, files = set(_read_stamp(folder).products), list_files(folder, private, is_output)
+    return {name: path for name, path in files.items() if name not in products}
 
 
 def build_if_changed(build: Program, memory_mb: int | None, private: Collection[str] = ()) -> None:
@@ -55,7 +55,8 @@ def build_if_changed(build: Program, memory_mb: int | None, private: Collection[
     def is_current() -> bool:
         stamp, now = _read_stamp(folder), hash_files(list_files(folder, private))
         is_same_build = (stamp.command, stamp.system) == (build.argv, SYSTEM)
-        return is_same_build and not changed_files(stamp.files, now)
+        has_new_source = any(map(is_source, now.keys() - stamp.files.keys()))
+        return is_same_build and stamp.files.items() <= now.items() and not has_new_source
 
     if is_current():
         return

@@ -1,4 +1,4 @@
-"""The copies of bots under a home's builds/, each made once and made again if it is damaged.
+"""The copies of bots in a home, each made once and made again if it is damaged.
 
 Beside a finished copy lies its manifest, which lists the size, time and mode of every file. It is
 outside the copy, where a bot's build cannot write it.
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from raceway_cli.bots.fingerprint import list_files
+from raceway_cli.bots.files import list_files
 from raceway_cli.errors import BrokenBot
 from raceway_cli.system.files import allow_removal, write_whole, writing
 from raceway_cli.system.locks import locked
@@ -20,21 +20,16 @@ from raceway_cli.system.locks import locked
 Manifest = dict[str, tuple[int, int, int]]
 
 
-def ensure_copy(
-    folder: Path,
-    make: Callable[[], None],
-    may_change: Callable[[Collection[str]], Collection[str]] = lambda names: (),
-) -> Collection[str]:
+def ensure_copy(folder: Path, make: Callable[[], None]) -> Collection[str]:
     """Call `make` to create `folder`, unless it is there as `make` left it, and list its files.
 
-    Given those files, `may_change` says which may differ. New files are the bot's own notes.
+    New files are the bot's own notes.
     """
     path = folder.with_name(f"{folder.name}.done")
     with writing(folder.parent), locked(folder.with_name(f"{folder.name}.lock")):
         with suppress(FileNotFoundError, ValueError, RecursionError, BrokenBot):
             manifest, now = msgspec.json.decode(path.read_bytes(), type=Manifest), _describe(folder)
-            changed = {name for name in manifest if now.get(name) != manifest[name]}
-            if folder.is_dir() and changed <= set(may_change(manifest)):
+            if folder.is_dir() and manifest.items() <= now.items():
                 return manifest
         path.unlink(missing_ok=True)
         _remove_folder(folder)

@@ -1,12 +1,12 @@
 """From a fault to the debugger: a bot fed what its seat was sent in a recorded game."""
 
-import os
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.finding import as_typed
 from raceway_cli.bots.home import Home
 from raceway_cli.engine.dice import bot_seed
 from raceway_cli.engine.record import Record
@@ -53,9 +53,7 @@ def debug_flags(sandboxed: bool, limits: wire.Limits, home: Home) -> list[str]:
 def debug_command(bot: Bot, record: Path, seat: int, game: str | None, flags: Sequence[str]) -> str:
     """The shell command that reproduces a bot's part in a game."""
     elsewhere = bot.kind == "command" and Path(bot.folder) != Path.cwd()
-    source = bot.source
-    if bot.kind in ("folder", "file") and Path(source).is_relative_to(Path.cwd()):
-        source = os.path.join(".", os.path.relpath(source))
+    source = as_typed(Path(bot.source)) if bot.kind in ("folder", "file") else bot.source
     words: list[str | Path] = ["raceway", "bot", "debug", source]
     words.append(record.resolve() if elsewhere else record)
     words += [] if game is None else ["--game", game]

@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -23,14 +25,16 @@ from raceway_cli.bots.bot import (
 )
 from raceway_cli.bots.build import sources
 from raceway_cli.bots.copies import ensure_copy
-from raceway_cli.bots.fingerprint import INTERPRETERS, is_source, list_files
+from raceway_cli.bots.files import INTERPRETERS, is_source
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.layout import is_document, locate
 from raceway_cli.bots.names import distinct, name_from, name_problem
 from raceway_cli.bots.submissions import SubmissionStore
+from raceway_cli.bots.version import version_of
 from raceway_cli.config.nodes import Problem
 from raceway_cli.errors import BadInput, BrokenBot
 from raceway_cli.players.builtin import BUILTINS, MASTER
+from raceway_cli.reporter import warn
 from raceway_cli.system.file_names import escaped, is_portable
 from raceway_cli.system.files import unreadable
 from raceway_cli.system.programs import first_line, has_run_bit, usual_python
@@ -39,6 +43,7 @@ from raceway_cli.text import nearest, quoted
 HUMAN = "human"
 
 _OTHER_ARCHIVES = (".7z", ".rar", ".gz", ".bz2", ".xz", ".zst")
+_PROGRAMS = (b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 def find_bot(text: str, home: Home, folder: Path = Path()) -> Bot:
@@ -73,8 +78,26 @@ def refuse_human(bot: Bot) -> None:
 
 def with_distinct_names(bots: Iterable[Bot]) -> list[Bot]:
     bots = list(bots)
-    names = distinct(bot.name for bot in bots)
+    names = distinct(variant_names(bots))
     return [structs.replace(bot, name=name) for bot, name in zip(bots, names, strict=True)]
+
+
+def variant_names(bots: Sequence[Bot]) -> list[str]:
+    """The bots' names, but where namesakes differ in their settings, each is named for its own."""
+    settings: dict[str, set[str]] = defaultdict(set)
+    for bot in bots:
+        settings[bot.name].add(_settings(bot))
+    return [
+        name_from(bot.name + _settings(bot)) if len(settings[bot.name]) > 1 else bot.name
+        for bot in bots
+    ]
+
+
+def _settings(bot: Bot) -> str:
+    """The bot's arguments and limits as the end of a name, such as `-depth-3`."""
+    limits = (f"{key} {'off' if value is None else value}" for key, value in bot.limits.items())
+    words = re.findall(r"[\w.]+", " ".join([*bot.args, *limits]))
+    return "".join(f"-{word}" for word in words)
 
 
 def is_reserved(name: str) -> bool:
@@ -85,7 +108,7 @@ def is_reserved(name: str) -> bool:
 def _find(text: str, home: Home, folder: Path) -> Bot:
     if is_reserved(text):
         return Bot(text, "builtin", text)
-    if " " not in text and (bot := SubmissionStore(home).find(text)):
+    if " " not in text and (bot := _submitted(text, home, folder)):
         return bot
     path = folder / os.path.expanduser(text)
     if text and os.path.exists(path):
@@ -93,6 +116,36 @@ def _find(text: str, home: Home, folder: Path) -> Bot:
     if text == MASTER:
         return Bot(text, "builtin", text)
     return _command_line(text, home, folder)
+
+
+def _submitted(text: str, home: Home, folder: Path) -> Bot | None:
+    """The submitted bot that the text names. A bare name may be meant for an edited folder."""
+    store = SubmissionStore(home)
+    bot = store.find(text)
+    if bot and (listed := store.versions(text)):
+        current = listed.get(listed.current)
+        origin = Path(current.origin or folder / text)
+        if _has_changed(origin, current.digest, home):
+            warn(
+                f"{text} is the submitted version {current.number}, and {as_typed(origin)} has "
+                "changed since. To play that, name it by its path, or submit it again."
+            )
+    return bot
+
+
+def _has_changed(origin: Path, digest: str, home: Home) -> bool:
+    """Whether what a bot was submitted from, in the sandbox or not, is now another version."""
+    with suppress(BadInput, BrokenBot):
+        if os.path.exists(origin):
+            bot, private = bot_at(origin, home), [str(home.path)]
+            return all(version_of(bot, private, alone).digest != digest for alone in (False, True))
+    return False
+
+
+def as_typed(path: Path) -> str:
+    """A bot's path as a user would type it here, so that it is not taken for a name."""
+    is_near = path.absolute().is_relative_to(Path.cwd())
+    return os.path.join(".", os.path.relpath(path)) if is_near else str(path)
 
 
 def bot_at(path: Path, home: Home, usual_name: str = "") -> Bot:
@@ -147,6 +200,16 @@ def path_stem(path: Path) -> str:
     return path.name[: -len(ending)] if (ending := archive_ending(path)) else path.stem
 
 
+def could_be_bot(path: Path) -> bool:
+    """Whether a file or folder may be meant as a bot, as a report or a picture is not."""
+    name, ending = path.name, path.suffix.lower()
+    if path.is_dir() or archive_ending(path) or ending in _OTHER_ARCHIVES:
+        return True
+    # Some file systems call every file executable, so a program must also begin as one.
+    is_program = not ending or ending in (".bat", ".cmd") or first_line(path).startswith(_PROGRAMS)
+    return not is_document(name) and (is_source(name) or is_bot_file(name) or is_program)
+
+
 def entry_at(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
     """Find the bot in what an entrant handed in, however deep it lies. With no bot.yaml, it is
     the only script there, or is run by the `defaults`."""
@@ -157,10 +220,12 @@ def entry_at(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
             folder, names = path, list(sources(path, [str(home.path)]))
         elif is_document(path.name):
             raise BadInput(f"{path}: this is a document, and no bot")
+        elif not could_be_bot(path):
+            raise BadInput(f"{path}: this is no script, program or archive, and so no bot")
         elif defaults and is_source(path.name) and path.suffix.lower() not in INTERPRETERS:
             folder, names = path.parent, [path.name]
         else:
-            return _by_itself(_bot_at(path, home, ""), home)
+            return _bot_at(path, home, "")
         try:
             found = locate(names, defaults)
         except BadInput as error:
@@ -168,27 +233,12 @@ def entry_at(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
         return _located(folder, names, found, home, path_stem(path), defaults)
 
 
-def _by_itself(bot: Bot, home: Home) -> Bot:
-    """A script in a folder of its own, where it cannot import the entries that lay beside it."""
-    script = Path(bot.source)
-    if bot.kind != "file" or not script.is_file():
-        return bot
-    try:
-        zipped = pack({script.name: script})
-        copy = home.builds / f"{hashlib.sha256(zipped).hexdigest()[:16]}-script"
-        ensure_copy(copy, partial(unpack, zipped, copy))
-    except BadInput as error:
-        raise BadInput(f"{script}: {error}") from None
-    return structs.replace(bot, folder=str(copy.resolve()))
-
-
 def _in_archive(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
     with open(path, "rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
     folder = home.builds / f"{digest}-unzipped" / _folder_name(path_stem(path))
     try:
-        unpack_there = partial(unpack_file, path, folder)
-        names = ensure_copy(folder, unpack_there, may_change=partial(_build_products, folder))
+        names = ensure_copy(folder, partial(unpack_file, path, folder))
         found = locate(names, defaults)
         bot = _located(folder, names, found, home, path_stem(path), defaults)
     except BadInput as error:
@@ -234,7 +284,7 @@ def _with_bot_file(files: dict[str, Path], bot_file: BotFile, home: Home, name: 
         unpack(zipped, copy)
         (copy / BOT_FILES[0]).write_bytes(commands)
 
-    ensure_copy(copy, make, may_change=partial(_build_products, copy))
+    ensure_copy(copy, make)
     return read_bot_file(copy / BOT_FILES[0], name)
 
 
@@ -244,21 +294,11 @@ def _folder_name(text: str) -> str:
     return name if is_portable(name) else escaped(name)
 
 
-def _build_products(folder: Path, names: Collection[str]) -> list[str]:
-    """List what was built in a copy of a bot, which may have come with an older build."""
-    roots = {Path(name).parent for name in names if is_bot_file(Path(name).name)}
-    return [
-        (root / name).as_posix()
-        for root in roots
-        for name in list_files(folder / root).keys() - sources(folder / root).keys()
-    ]
-
-
 def _taking_arguments(word: str, home: Home, folder: Path) -> Bot | None:
     """Find the submitted bot, folder or archive that a command line begins with, if it does."""
     if not os.path.dirname(word) and shutil.which(word):
         return None  # a bot that is called `node` does not take over `node bot.js`
-    if bot := SubmissionStore(home).find(word):
+    if bot := _submitted(word, home, folder):
         return bot
     path = folder / os.path.expanduser(word)
     is_packed = os.path.isfile(path) and (archive_ending(path) or is_bot_file(path.name))

@@ -1,4 +1,4 @@
-"""The home: where submitted bots, builds, caches, trained weights and unnamed results are kept."""
+"""The home: which keeps submitted bots, hand-ins, builds, caches, weights and unnamed results."""
 
 import os
 from pathlib import Path
@@ -16,6 +16,8 @@ class Home:
         self.cache = self.path / "cache"
         self.drafts = self.path / "drafts"
         self.environments = self.path / "environments"
+        self.handins = self.path / "handins"
+        self.ladders = self.path / "ladders"
         self.replays = self.path / "replays"
         self.results = self.path / "results"
         self.weights = self.path / "weights"

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from raceway_cli.bots.bot import BotFile, is_bot_file, split
-from raceway_cli.bots.fingerprint import INTERPRETERS, is_source
+from raceway_cli.bots.files import INTERPRETERS, is_source
 from raceway_cli.errors import BadInput
 from raceway_cli.text import abridged, quoted
 

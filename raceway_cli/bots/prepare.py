@@ -1,7 +1,7 @@
 """Turning a bot that has been found into a program that can be started.
 
-A bot runs where it is. A submitted or sandboxed bot, or one on another machine, runs in a copy
-that is built once. The copy is named after every byte in it, so no bot gets another's files.
+A user's own bot runs where it is. Any other, and one in the sandbox or on another machine, runs in
+a copy that is built once. The copy is named after every byte in it, so no bot gets another's files.
 """
 
 import hashlib
@@ -15,23 +15,18 @@ from pathlib import Path
 from msgspec import Struct
 
 from raceway_cli.bots.archive import check_links, pack, unpack
-from raceway_cli.bots.bot import Bot, is_bot_file
-from raceway_cli.bots.build import build_if_changed, run_build, sources
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.build import build_if_changed, run_build
 from raceway_cli.bots.copies import ensure_copy
-from raceway_cli.bots.fingerprint import (
-    OWN_REQUIREMENTS,
-    SHARED_REQUIREMENTS,
-    Fingerprint,
-    hash_files,
-    is_source,
-    list_folders,
-)
+from raceway_cli.bots.files import list_folders
 from raceway_cli.bots.home import Home
+from raceway_cli.bots.own_files import own_files
 from raceway_cli.bots.requirements import Requirements, read_requirements
+from raceway_cli.bots.version import command_in_copy
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
 from raceway_cli.system.files import raise_if_machine_failed, writing
-from raceway_cli.system.programs import SYSTEM, is_installed_on_windows, is_program
-from raceway_cli.system.sandbox import Program, PythonEnvironment, Sandbox, is_shown
+from raceway_cli.system.programs import SYSTEM
+from raceway_cli.system.sandbox import Program, PythonEnvironment, Sandbox
 
 _ROOM_FOR_ANY_BUILD = 1 << 30
 _ROOM_FOR_THE_SMALLEST_BUILD = 1 << 20
@@ -48,46 +43,10 @@ class BotBundle(Struct, frozen=True):
     requirements: Requirements | None = None
 
 
-def _own_files(bot: Bot, private: Collection[str]) -> dict[str, Path]:
-    """List a folder's sources, or the scripts and programs that a command line names."""
-    folder = Path(bot.folder)
-    if bot.has_own_folder:
-        return sources(folder, private)
-    return {(folder / word).name: folder / word for word in bot.run if _is_own_file(bot, word)}
-
-
-def _is_own_file(bot: Bot, word: str) -> bool:
-    path = Path(bot.folder, word)
-    if not os.path.isfile(path):
-        return False
-    if bot.kind == "file":
-        return word == bot.run[-1]
-    is_installed = is_shown(path) or is_installed_on_windows(path)
-    if path.is_symlink() or (is_installed and not is_source(word)):
-        return False  # an interpreter
-    return is_source(word) or is_program(path)
-
-
-def _command_in_copy(bot: Bot) -> tuple[str, ...]:
-    if bot.has_own_folder:
-        return bot.run + bot.args
-    words = (f"./{Path(word).name}" if _is_own_file(bot, word) else word for word in bot.run)
-    return (*words, *bot.args)
-
-
-def fingerprint(bot: Bot, private: Collection[str] = ()) -> Fingerprint:
-    """Hash all that decides how the bot plays. The `private` paths are no part of it."""
-    if bot.kind == "builtin":
-        return Fingerprint((bot.source,))
-    files = _own_files(bot, private)
-    # What matters in bot.yaml is its commands, and not how they are spelt or who wrote them.
-    hashes = hash_files({name: path for name, path in files.items() if not is_bot_file(name)})
-    env = dict(bot.env)
-    if bot.requirements:
-        env[OWN_REQUIREMENTS] = bot.requirements
-    if bot.shared_requirements:
-        env[SHARED_REQUIREMENTS] = read_requirements(Path(bot.shared_requirements)).digest
-    return Fingerprint(_command_in_copy(bot), bot.build, env, hashes)
+def is_stored_copy(bot: Bot, home: Home) -> bool:
+    """Whether the bot's files are ours, and must never change. It then plays in a copy of them."""
+    is_unpacked = bot.kind != "command" and Path(bot.folder).is_relative_to(home.builds.resolve())
+    return bot.kind == "submitted" or bool(bot.handin) or is_unpacked
 
 
 def _requirements_of(bot: Bot) -> Requirements | None:
@@ -110,15 +69,15 @@ def _environment(
         return environment_for(wanted, home, sandboxed=sandbox is not None)
 
 
-def bundle(bot: Bot, private: Collection[str] = ()) -> BotBundle:
+def bundle(bot: Bot, private: Collection[str] = (), sandboxed: bool = False) -> BotBundle:
     """Pack the bot for `install`, less the `private` paths. Raises BrokenBot."""
-    files, folders = _own_files(bot, private), []
+    files, folders = own_files(bot, private, sandboxed), []
     try:
         if bot.has_own_folder:
             check_links(Path(bot.folder), files)
             folders = list_folders(Path(bot.folder), private)
         zipped = pack(files, folders)
-        return BotBundle(_command_in_copy(bot), bot.build, bot.env, zipped, _requirements_of(bot))
+        return BotBundle(command_in_copy(bot), bot.build, bot.env, zipped, _requirements_of(bot))
     except (BadInput, OSError) as error:
         raise_if_machine_failed(Path(bot.folder), error)
         raise BrokenBot(f"it cannot be copied: {error}", "unreadable") from None
@@ -133,9 +92,9 @@ def prepare(
 ) -> Program:
     """Build the bot if need be. The `private` paths are no part of it. Raises BrokenBot."""
     private = [str(path) for path in (home.path, *private)]
-    if sandbox or bot.kind == "submitted":
+    if sandbox or is_stored_copy(bot, home):
         sandbox = sandbox and Sandbox((*sandbox.hidden, *private, bot.folder, os.getcwd()))
-        return install(bundle(bot, private), home, sandbox, memory_mb)
+        return install(bundle(bot, private, sandbox is not None), home, sandbox, memory_mb)
     python = _environment(_requirements_of(bot), home, None)
     if bot.build:
         try:

@@ -23,8 +23,7 @@ def write_starter(language: str, folder: Path) -> list[Path]:
     name = _ALIASES.get(language.lower(), language.lower())
     if name not in LANGUAGES:
         raise BadInput(f"no starter bot in {quoted(language)}; {suggest(language, LANGUAGES)}")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise BadInput(f"{folder} is already there; name a new or empty folder")
+    require_empty(folder)
     files = {folder / file: path.read_bytes() for file, path in sources(_starters() / name).items()}
     # The path to the schema holds only in the repository.
     lines = files[folder / "bot.yaml"].splitlines(keepends=True)
@@ -32,6 +31,11 @@ def write_starter(language: str, folder: Path) -> list[Path]:
     with writing(folder), folder_if_used(folder):
         _write_all_or_none(files)
     return list(files)
+
+
+def require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BadInput(f"{folder} is already there; name a new or empty folder")
 
 
 def _write_all_or_none(files: dict[Path, bytes]) -> None:

@@ -1,34 +1,29 @@
 """The submitted bots in a home, with their versions.
 
 bots/NAME/versions.json lists a bot's versions, and bots/NAME/DIGEST/ holds each one's sources,
-under the digest of its fingerprint. The list is replaced in one step, so a version is there whole
+under the digest of its version. The list is replaced in one step, so a version is there whole
 or not at all. A NAME that Windows reserves, or that differs from another only in case, is escaped.
 """
 
 import os
 import re
 import shutil
-from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from raceway_cli.bots.archive import pack, unpack
-from raceway_cli.bots.bot import Bot, is_bot_file
-from raceway_cli.bots.fingerprint import (
-    OWN_REQUIREMENTS,
-    Fingerprint,
-    hash_files,
-    list_files,
-    list_folders,
-)
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.files import list_files, list_folders
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import MAX_NAME, name_problem
+from raceway_cli.bots.version import Version, hash_played_files
 from raceway_cli.errors import BadInput, BrokenBot, DamagedFile, cause_of
 from raceway_cli.system.file_names import escaped, folded, is_portable, unescaped
 from raceway_cli.system.files import write_whole, writing
 from raceway_cli.system.locks import locked
+from raceway_cli.system.machine import timestamp
 from raceway_cli.text import quoted, suggest
 
 FORMAT = 1
@@ -36,7 +31,7 @@ FORMAT = 1
 _LOCK = ".lock"
 
 
-class Version(Struct, frozen=True, omit_defaults=True):
+class Submitted(Struct, frozen=True, omit_defaults=True):
     """One version of a submitted bot, as it is stored."""
 
     number: int
@@ -46,6 +41,9 @@ class Version(Struct, frozen=True, omit_defaults=True):
     build: tuple[str, ...]
     author: str | None
     requirements: str | None = None
+    rules: str | None = None
+    origin: str | None = None
+    """The folder, file or archive that it was last submitted from."""
 
 
 class Versions(Struct):
@@ -53,9 +51,9 @@ class Versions(Struct):
 
     format: int
     current: int
-    versions: list[Version]
+    versions: list[Submitted]
 
-    def get(self, number: int) -> Version:
+    def get(self, number: int) -> Submitted:
         return self.versions[number - 1]
 
     def __post_init__(self) -> None:
@@ -95,6 +93,10 @@ class SubmissionStore:
             return self._folder / name
         is_free = is_portable(name) and folded(name) not in map(folded, [*taken, _LOCK])
         return self._folder / (name if is_free and escaped(name) not in taken else escaped(name))
+
+    def folder_name(self, name: str) -> str:
+        """A name for a folder of this bot's, which no other bot's can clash with."""
+        return self._folder_of(name).name
 
     def _versions_file(self, name: str) -> Path:
         return self._folder_of(name) / "versions.json"
@@ -151,19 +153,19 @@ class SubmissionStore:
             version.build,
             version.author,
             requirements=version.requirements,
+            rules=version.rules,
         )
 
-    def add(self, bot: Bot, digest: str, zipped: bytes) -> tuple[Version, bool]:
+    def add(self, bot: Bot, digest: str, zipped: bytes) -> tuple[Submitted, bool]:
         """Make these files the bot's current version, and say whether it is a new one."""
         with writing(self._folder), locked(self._folder / _LOCK):
             listed = self.versions(bot.name)
             versions = listed.versions if listed else []
             known = next((version for version in versions if version.digest == digest), None)
             number = known.number if known else len(versions) + 1
-            when = known.submitted if known else datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
-            version = Version(
-                number, digest, when, bot.run, bot.build, bot.author, bot.requirements
-            )
+            when = known.submitted if known else timestamp()
+            settings = bot.run, bot.build, bot.author, bot.requirements, _rules_in_copy(bot)
+            version = Submitted(number, digest, when, *settings, origin=bot.source)
             folder = self._folder_of(bot.name) / digest
             if not _holds(folder, zipped):
                 shutil.rmtree(folder, ignore_errors=True)
@@ -184,14 +186,19 @@ class SubmissionStore:
             shutil.rmtree(self._folder_of(name), ignore_errors=True)
 
 
-def _is_as_submitted(version: Version, folder: Path) -> bool:
-    files = {name: path for name, path in list_files(folder).items() if not is_bot_file(name)}
+def _rules_in_copy(bot: Bot) -> str | None:
+    """The bot's `rules` as they hold for a copy, which lacks any file outside the bot's folder."""
+    path = Path(bot.folder, bot.rules or "").resolve()
+    return str(path) if path.is_file() and not path.is_relative_to(bot.folder) else bot.rules
+
+
+def _is_as_submitted(version: Submitted, folder: Path) -> bool:
     try:
-        hashes = hash_files(files)
+        files = hash_played_files(list_files(folder))
     except BrokenBot:
         return False
-    env = {OWN_REQUIREMENTS: version.requirements} if version.requirements else {}
-    return Fingerprint(version.run, version.build, env, hashes).digest == version.digest
+    now = Version(version.run, version.build, files=files, requirements=version.requirements)
+    return now.digest == version.digest
 
 
 def _holds(folder: Path, zipped: bytes) -> bool:

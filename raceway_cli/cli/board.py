@@ -13,7 +13,7 @@ from raceway_cli.config.nodes import Node, Origin
 from raceway_cli.engine.loading import load_board
 from raceway_cli.engine.registry import builtin
 from raceway_cli.reporter import note
-from raceway_cli.results.targets import PICTURE
+from raceway_cli.system.outputs import PICTURE
 from raceway_cli.views.drawing.sheet import board_svg
 from raceway_cli.views.terminal.board import draw_board
 

@@ -1,4 +1,4 @@
-"""`raceway bot`, but for `bot debug`."""
+"""`raceway bot`, but for `bot debug` and `bot export`."""
 
 from functools import partial
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
+from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.check import check_bot, usual_setups
 from raceway_cli.bots.finding import find_bot
 from raceway_cli.bots.position_tests import read_tests, run_tests
@@ -14,6 +15,7 @@ from raceway_cli.bots.starters import LANGUAGES, write_starter
 from raceway_cli.bots.submissions import SubmissionStore
 from raceway_cli.cli import options
 from raceway_cli.cli.bot_debug import debug
+from raceway_cli.cli.bot_export import export
 from raceway_cli.cli.output import print_json, print_result
 from raceway_cli.cli.parsing import Subcommands
 from raceway_cli.engine.loading import load_rules
@@ -111,23 +113,25 @@ def check(
 ) -> None:
     """Check that a bot speaks the protocol.
 
-    It is checked in both games, or under --rules alone. Exits with 1 if it fails.
+    It is checked in both games, or under --rules or the `rules` in its bot.yaml alone. Exits
+    with 1 if it fails.
 
     \b
     Example:
       raceway bot check ./mybot --rules monza
     """
-    setups, limits, found = setups_to_check(rules), limit_options.resolved(), find_bot(bot, home)
+    limits, found = limit_options.resolved(), find_bot(bot, home)
+    setups = setups_to_check(rules, found)
     report = check_bot(program_of(found, limits, home, sandbox), setups, limits)
     print_result(report, as_json, partial(check_text, found.name))
     raise Exit(0 if report.passed else 1)
 
 
-def setups_to_check(rules: options.TableOptions) -> list[tuple[str, Setup, int]]:
+def setups_to_check(rules: options.TableOptions, bot: Bot) -> list[tuple[str, Setup, int]]:
     """Those that a bot is checked in, with their labels and seats: both games, by default."""
-    if rules.are_given:
-        setup = rules.setup()
-        setups = [(rules.rule_set or setup.game, setup, rules.seats(setup))]
+    if rules.are_given or bot.rules:
+        setup = rules.setup([bot])
+        setups = [(rules.rule_set or bot.rules or setup.game, setup, rules.seats(setup))]
     else:
         setups = [(label, setup, rules.players or seats) for label, setup, seats in usual_setups()]
     for _, setup, seats in setups:
@@ -154,7 +158,8 @@ def test(
       raceway games cup.db --decisions --values --save positions.jsonl
       raceway bot test ./mybot positions.jsonl
     """
-    found, limits, setups = find_bot(bot, home), limit_options.resolved(), [rules.setup()]
+    found, limits = find_bot(bot, home), limit_options.resolved()
+    setups = [rules.setup([found])]
     if not rules.are_given:
         setups += map(load_rules, builtin("rules"))
     make_player = partial(seat_bot, found, limits=limits, home=home, sandboxed=sandbox)
@@ -171,6 +176,7 @@ bot = Subcommands(
         "test": test,
         "debug": debug,
         "list": list_bots,
+        "export": export,
         "remove": remove,
         "serve": serve,
     },

@@ -20,7 +20,7 @@ from raceway_cli.players.wire import Limits
 from raceway_cli.reporter import note
 from raceway_cli.reports.faults import earlier_games
 from raceway_cli.results.reader import open_results
-from raceway_cli.results.targets import BOT_INPUT
+from raceway_cli.system.outputs import BOT_INPUT
 from raceway_cli.text import counted, printable, quoted
 
 
@@ -62,8 +62,9 @@ def debug(
     games, played_under = [SeatInGame(record, seat)], Limits()
     if game is not None:
         with open_results(path) as results:
-            played_under = results.header.limits.live()
-            games[:0] = earlier_games(results, game, record.bots[seat], earlier)
+            row = results.row(game)
+            played_under = results.limits_of(row.labels[seat])
+            games[:0] = earlier_games(results, row, row.labels[seat], earlier)
     elif earlier:
         raise BadInput(f"--earlier is for a results file, and {path} holds one game")
     if len(games) <= earlier:

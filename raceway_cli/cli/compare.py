@@ -8,10 +8,12 @@ from raceway_cli.bots.finding import find_bot
 from raceway_cli.cli import options
 from raceway_cli.cli.output import print_result
 from raceway_cli.cli.parsing import number, option
+from raceway_cli.experiments.compare import Interrupted
 from raceway_cli.experiments.compare import compare as run_comparison
+from raceway_cli.ratings.lead import PRECISIONS
 from raceway_cli.ratings.sequential import Hypotheses
+from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.plan import MAX_DEALS, Plan
-from raceway_cli.running.runner import RunOptions
 from raceway_cli.views.verdicts import comparison_text
 
 _EXIT_CODES = {"stronger": 0, "not-stronger": 3, "undecided": 4}
@@ -24,6 +26,12 @@ def compare(
     baseline: Annotated[str, Argument(metavar="BASELINE", help="It fills the other seats.")],
     against: Annotated[
         list[str] | None, option("--against BOT", "Both play this bot instead. Repeatable.")
+    ] = None,
+    precision: Annotated[
+        float | None,
+        number(
+            "--precision ELO", "Play until the lead is known to ± ELO.", *PRECISIONS, kind=float
+        ),
     ] = None,
     max_deals: Annotated[
         int, number("--max-deals N", "Give up after these.", 0, MAX_DEALS)
@@ -50,31 +58,40 @@ def compare(
     """Play until it is clear whether CANDIDATE is stronger than BASELINE.
 
     Exits with 0 if it is, 3 if it is not stronger by --elo1, and 4 if --max-deals did not settle
-    it. It exits with 1, and no verdict, as soon as any bot has forfeited a game.
+    it. It exits with 1, and no verdict, as soon as any bot has forfeited a game. Ctrl-C prints
+    the estimate so far.
 
     \b
     Examples:
       raceway compare ./mybot mybot@1
+      raceway compare ./mybot greedy --precision 15
       raceway compare expert greedy --rules rolling-raceway --players 4
       raceway compare ./mybot mybot@1 --against greedy --against expert
     """
-    hypotheses, setup = Hypotheses(elo0, elo1, alpha, beta), rules.setup()
+    hypotheses = Hypotheses(elo0, elo1, alpha, beta)
+    bots = [find_bot(candidate, home), find_bot(baseline, home)]
+    setup = rules.setup(bots)
     plan = Plan(
         setup,
-        [find_bot(candidate, home), find_bot(baseline, home)],
+        bots,
         players=rules.seats(setup),
         deals=max_deals,
         seed=seed,
         limits=limit_options.resolved(),
         sandbox=sandbox,
     )
-    result = run_comparison(
-        plan,
-        RunOptions(home, out, redo=redo or (), weights=weights, **asdict(where)),
-        hypotheses,
-        against=[find_bot(bot, home) for bot in against or ()],
-        adjust_luck=not raw,
-        max_faults=max_faults,
-    )
+    try:
+        result = run_comparison(
+            plan,
+            RunOptions(home, out, redo=redo or (), weights=weights, **asdict(where)),
+            hypotheses,
+            against=[find_bot(bot, home) for bot in against or ()],
+            adjust_luck=not raw,
+            max_faults=max_faults,
+            precision=precision,
+        )
+    except Interrupted as stop:
+        print_result(stop.so_far, as_json, comparison_text)
+        raise
     print_result(result, as_json, comparison_text)
     raise Exit(_EXIT_CODES[result.verdict])

@@ -6,8 +6,9 @@ from raceway_cli.cli.leaderboard import MergingOptions
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.records import require_results
 from raceway_cli.reporter import note
-from raceway_cli.results.targets import FEEDBACK, check_target
+from raceway_cli.results.targets import check_target
 from raceway_cli.system.output_folder import fill
+from raceway_cli.system.outputs import FEEDBACK
 from raceway_cli.text import counted, printable
 
 

@@ -8,7 +8,7 @@ from raceway_cli.cli.parsing import option
 from raceway_cli.cli.records import is_contest
 from raceway_cli.cli.saving import Target
 from raceway_cli.results.reader import open_results
-from raceway_cli.results.targets import GAMES, as_private
+from raceway_cli.system.outputs import GAMES, as_private
 
 
 def games(
@@ -22,6 +22,7 @@ def games(
     values: Annotated[
         bool, option("--values", "Decisions with the value of each legal move.")
     ] = False,
+    all_versions: options.AllVersions = False,
     home: options.HomeOption,
     weights: options.Weights = None,
     save: options.Save = None,
@@ -35,16 +36,18 @@ def games(
     """
     # A fault's detail quotes the bot.
     kind = as_private(GAMES, "entries' words") if save and is_contest(path) else GAMES
-    with Target(save, kind, path).printing(), open_results(path) as results:
-        setup, seeds = results.setup, results.seeds
-        rows = (row for row in results.rows(bot) if row.faults or not faults)
+    with Target(save, kind, path).printing(), open_results(path, all_versions) as results:
+        setup, named = results.setup, results.entrants.neutral_name
+        labels = [] if bot is None else results.labels_of(bot)
+        rows = (row for row in results.rows(labels) if row.faults or not faults)
         if not (decisions or values):
             for row in rows:
-                print_json(row.line(setup, seeds))
+                print_json(row.line(results.record(row, named)))
             return
 
         evaluators = Evaluators.judging(setup, results.header.players, home.cache, weights)
         evaluator = evaluators.best() if values else None
         for row in rows:
-            for line in decision_lines(row.record(setup, seeds), row.id, evaluator, bot):
+            own = next((named(label) for label in labels if label in row.labels), None)
+            for line in decision_lines(results.record(row, named), row.id, evaluator, own):
                 print_json(line)

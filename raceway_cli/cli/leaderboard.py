@@ -15,9 +15,9 @@ from raceway_cli.reporter import note, warn
 from raceway_cli.reports.combining import read_ranking
 from raceway_cli.reports.standings import Standings
 from raceway_cli.results.deals import GUESSABLE_COMMITMENT
-from raceway_cli.results.targets import LEADERBOARD, as_private
 from raceway_cli.running.measuring import with_luck
 from raceway_cli.system.files import STDIN
+from raceway_cli.system.outputs import LEADERBOARD, as_private
 from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.views.leaderboard import render
 from raceway_cli.views.leaderboard_figures import alert_to_cautions, vague_note
@@ -66,9 +66,11 @@ class MergingOptions(OptionGroup):
         bool, option("--combine", "Rate each file as a race of its own, and take the mean.", RATING)
     ] = False
 
-    def standings(self, paths: Sequence[Path], weights: Path | None = None) -> Standings:
+    def standings(
+        self, paths: Sequence[Path], weights: Path | None = None, **more: Any
+    ) -> Standings:
         return self.rating.standings(
-            paths, weights, exclude=self.exclude or (), combine=self.combine
+            paths, weights, exclude=self.exclude or (), combine=self.combine, **more
         )
 
 
@@ -116,6 +118,7 @@ def leaderboard(
         ),
     ],
     output: OutputOptions,
+    all_versions: options.AllVersions = False,
     merging: MergingOptions,
     weights: options.Weights = None,
 ) -> None:
@@ -130,7 +133,7 @@ def leaderboard(
     """
     paths = [STDIN if str(path) == "-" else path for path in expand_wildcards(results)]
     target = output.target(*paths)
-    output.print(merging.standings(paths, weights), target)
+    output.print(merging.standings(paths, weights, all_versions=all_versions), target)
 
 
 def warn_of_guessable_seed(standings: Standings) -> None:

@@ -33,15 +33,17 @@ _SECTIONS = {
         "validate": "Check rules, board, bot and tournament files.",
     },
     "For a bot's author": {
-        "bot": "Start, check, debug, list, remove or serve a bot.",
+        "bot": "Start, check, debug, list, export, remove or serve a bot.",
         "submit": "Check a bot, and keep a copy under its name.",
         "compare": "Play until it is clear whether a bot is stronger.",
+        "ladder": "Rate each version of a bot, among the built-ins.",
         "analyze": "Show the luck and the mistakes in recorded games.",
         "tune": "Search for the best values of a bot's arguments.",
         "games": "Print a tournament's games as JSON lines.",
     },
     "For a teacher or an organiser": {
         "seed": "Print the commitment to a contest's seed, or the seed.",
+        "entries": "List which file plays for each entrant, and why.",
         "site": "Write static pages of a tournament or season, to publish.",
         "feedback": "Write a private page for each entrant.",
         "marks": "Print every entrant's rank and roster id as CSV.",
@@ -114,7 +116,11 @@ def make_app(loaded: Collection[str] = COMMANDS) -> typer.Typer:
     for name, summary in COMMANDS.items():
         command = getattr(import_module(f"{__package__}.{name}"), name) if name in loaded else None
         if isinstance(command, Subcommands):
-            group = typer.Typer(rich_markup_mode=None, epilog=f"Example: {command.example}")
+            group = typer.Typer(
+                cls=command.group_class(),
+                rich_markup_mode=None,
+                epilog=f"Example: {command.example}",
+            )
             for word, function in command.by_name.items():
                 group.command(word, cls=Command)(with_groups(function))
             app.add_typer(group, name=name, help=summary, no_args_is_help=True)

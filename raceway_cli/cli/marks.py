@@ -2,8 +2,8 @@ from raceway_cli.cli import options
 from raceway_cli.cli.leaderboard import MergingOptions
 from raceway_cli.cli.saving import Target
 from raceway_cli.reporter import note
-from raceway_cli.results.targets import MARKS
 from raceway_cli.running.unfinished import refuse_unfinished
+from raceway_cli.system.outputs import MARKS
 from raceway_cli.views.leaderboard import marks_csv
 from raceway_cli.views.leaderboard_figures import secret_note
 

@@ -1,5 +1,6 @@
 """The options that commands share, alone and in groups."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ from msgspec import structs
 from typer import Argument
 
 from raceway_cli.analysis.learning.weights import named_weights
+from raceway_cli.bots.bot import Bot, own_rules
 from raceway_cli.bots.home import Home
 from raceway_cli.cli.parsing import OptionGroup, number, option
 from raceway_cli.config.nodes import Node, Origin
@@ -43,7 +45,7 @@ Seed = Annotated[
 ]
 Out = Annotated[Path | None, option("--out RESULTS", "The results file to begin or to resume.")]
 ReplayBot = Annotated[
-    list[str] | None, option("--replay-bot NAME", "Drop this bot's games, and play them again.")
+    list[str] | None, option("--replay-bot NAME", "Play this bot's games again, on the same dice.")
 ]
 GameId = Annotated[
     str | None, option("--game ID", "A game in a results file, such as 17:ada,greedy.")
@@ -69,6 +71,9 @@ Weights = Annotated[
         RATING,
         parser=named_weights,
     ),
+]
+AllVersions = Annotated[
+    bool, option("--all-versions", "Add the games of earlier versions, named as in ada@1.")
 ]
 Json = Annotated[bool, option("--json", "Print JSON.", OUTPUT)]
 Save = Annotated[
@@ -126,8 +131,10 @@ class RulesOptions(OptionGroup):
             raise BadInput(f"{quoted(twice[0])} is set twice; give it one value")
         return _node("--rules", self.rule_set), _node("--board", self.board), changes
 
-    def setup(self) -> Setup:
+    def setup(self, bots: Iterable[Bot] = ()) -> Setup:
+        """What is played. Without --rules, it is what these bots say that they are written for."""
         rules, board, changes = self.nodes()
+        rules = rules or own_rules(bots)
         try:
             return load(rules or usual_rules(board), board, changes)
         except BadInput as error:

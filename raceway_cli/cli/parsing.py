@@ -8,7 +8,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from typer import Option
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from raceway_cli.errors import BadInput
 from raceway_cli.text import quoted
@@ -86,6 +86,19 @@ class Subcommands(NamedTuple):
 
     example: str
     by_name: dict[str, Callable[..., None]]
+    usual: str | None = None
+    """The one that is meant when none is named."""
+
+    def group_class(self) -> type[TyperGroup]:
+        names, usual = self.by_name, self.usual
+
+        class Group(TyperGroup):
+            def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+                is_named = args and args[0] in (*names, *ctx.help_option_names)
+                is_meant = usual and not is_named and not ctx.resilient_parsing
+                return super().parse_args(ctx, [str(usual), *args] if is_meant else args)
+
+        return Group
 
 
 class Command(TyperCommand):

@@ -27,8 +27,8 @@ from raceway_cli.players.player import Player
 from raceway_cli.players.referee import play_game
 from raceway_cli.reporter import note, warn
 from raceway_cli.results.replay_file import encode_replay
-from raceway_cli.results.targets import REPLAY
 from raceway_cli.system.console import outlasting_readers
+from raceway_cli.system.outputs import REPLAY
 from raceway_cli.system.sandbox import GUESSABLE_SEED, require_sandbox
 from raceway_cli.views.story import Narrator
 
@@ -62,9 +62,10 @@ def play(
       raceway play ./mybot greedy --seed 42 --replay game.json
     """
     target = Target(replay, REPLAY)
-    setup, limits = rules.setup(), limit_options.resolved()
-    bots = bots or [usual_opponent(setup), *["random"] * (setup.usual_players - 1)]
-    found = _find_all(bots, home)
+    found, limits = _find_all(bots or [], home), limit_options.resolved()
+    setup = rules.setup(found)
+    if not found:
+        found = _find_all([usual_opponent(setup), *["random"] * (setup.usual_players - 1)], home)
     names = tuple(bot.name for bot in found)
     setup.check_players(len(found))
     if sandbox:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import structs
-
 from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput
+from raceway_cli.reporter import note
 from raceway_cli.results.reader import is_database, open_results
 from raceway_cli.results.replay_file import read_replay
 
 
-def read_record(path: Path, game: str | None) -> Record:
+def read_record(path: Path, game: str | None, public: bool = False) -> Record:
+    """The game. If it is to be `public`, its bots have the names that people should read."""
     if not is_database(path):
         if game is not None:
             raise BadInput(f"--game is for a results file, and {path} is none")
@@ -19,17 +19,13 @@ def read_record(path: Path, game: str | None) -> Record:
     with open_results(path) as results:
         if game is None:
             raise BadInput(f"{path} holds many games; choose one with --game{results.example_id()}")
-        record = results.record(game)
+        record = results.record(row := results.row(game))
         record.verify()
-    return record
-
-
-def with_public_names(record: Record, path: Path) -> Record:
-    """The game as people should read it, if `path` is a results file with a roster."""
-    if not is_database(path):
-        return record
-    with open_results(path) as results:
-        return structs.replace(record, bots=tuple(map(results.public_name, record.bots)))
+        for label in row.labels:
+            if not results.entrants.is_current(label):
+                earlier = results.entrants.public_name(label)
+                note(f"This is a game of {earlier}, a version that is no longer rated.", once=True)
+        return results.record(row, results.entrants.public_name) if public else record
 
 
 def is_contest(path: Path) -> bool:

@@ -1,6 +1,8 @@
 from pathlib import Path
 from typing import Annotated
 
+from msgspec import structs
+
 from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.review import review_game
 from raceway_cli.bots.home import Home
@@ -8,7 +10,7 @@ from raceway_cli.cli import options
 from raceway_cli.cli.options import OUTPUT
 from raceway_cli.cli.output import print_json
 from raceway_cli.cli.parsing import option
-from raceway_cli.cli.records import is_contest, read_record, with_public_names
+from raceway_cli.cli.records import is_contest, read_record
 from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import narrator
 from raceway_cli.engine.record import Record
@@ -18,7 +20,7 @@ from raceway_cli.reports.fairness import verify_games
 from raceway_cli.reports.faults import reproductions, seen_by
 from raceway_cli.results.reader import is_database, open_results
 from raceway_cli.results.replay_file import encode_replay
-from raceway_cli.results.targets import PAGE, REPLAY, as_private
+from raceway_cli.system.outputs import PAGE, REPLAY, as_private
 from raceway_cli.text import counted, quoted, suggest
 from raceway_cli.views.story import retell
 
@@ -67,14 +69,14 @@ def replay(
     origin = None
     if game:
         with open_results(path) as results:
-            origin = results.origin(game)
-            author = None if author is None else results.find_bot(author)
+            origin = results.origin(results.row(game))
+            author = None if author is None else results.entrants.find(author, path)[0]
     if author is not None:
         record = _for_author(record, author)
     elif has_entries and (record.info or record.faults):
         record = seen_by(record, None)
         note("What the entries wrote is left out; --for BOT keeps that of one.")
-    shown = with_public_names(record, path)
+    shown = structs.replace(record, bots=read_record(path, game, True).bots) if game else record
     if html:
         page.write(_page_of(shown, home, weights).encode())
         note(f"Wrote {html}")
@@ -86,7 +88,7 @@ def replay(
         retell(shown, narrator(shown.setup, shown.bots, watch, delay))
     if game and record.faults:
         with open_results(path) as results:
-            for command in reproductions(results, game, record.faults, home):
+            for command in reproductions(results, results.row(game), record.faults, home):
                 note(f"To reproduce the fault:\n  {command}")
     if verify:
         (note if as_json else print)("Verified: the moves are legal, and lead to the result.")

@@ -12,7 +12,7 @@ from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.registry import added_games, builtin
 from raceway_cli.errors import BadInput
 from raceway_cli.reporter import warn
-from raceway_cli.results.targets import Output
+from raceway_cli.system.outputs import Output
 from raceway_cli.text import match
 from raceway_cli.views.tables import table_text
 

@@ -7,8 +7,9 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import BinaryIO
 
-from raceway_cli.results.targets import Output, check_target
+from raceway_cli.results.targets import check_target
 from raceway_cli.system.files import is_stream, replacing
+from raceway_cli.system.outputs import Output
 
 
 class Target:

@@ -14,6 +14,7 @@ def stats(
     *,
     path: options.ResultsFile,
     all_spaces: Annotated[bool, option("--all-spaces", "List the use of each space.")] = False,
+    all_versions: options.AllVersions = False,
     home: options.HomeOption,
     as_json: options.Json = False,
 ) -> None:
@@ -24,9 +25,13 @@ def stats(
       raceway tournament --board my.yaml --bot expert --bot expert --out my.db
       raceway stats my.db
     """
-    with open_results(path) as results:
+    with open_results(path, all_versions) as results:
         figures = board_stats(results)
-        skill = [structs.replace(each, bot=results.public_name(each.bot)) for each in figures.skill]
+        entrants = results.entrants
+        public = {
+            entrants.neutral_name(bot): entrants.public_name(bot) for bot in entrants.by_label
+        }
+    skill = [structs.replace(each, bot=public[each.bot]) for each in figures.skill]
     if as_json:
         print_json(figures)
     else:

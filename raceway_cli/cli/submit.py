@@ -37,8 +37,8 @@ def submit(
 ) -> None:
     """Copy a bot into the home, build it, check it, and keep it only if it passes.
 
-    It is checked in both games, or under --rules alone. New content gets a new version. Of
-    several bots, one that fails does not stop the others.
+    It is checked in both games, or under --rules or the `rules` in its bot.yaml alone. New content
+    gets a new version. Of several bots, one that fails does not stop the others.
 
     \b
     Examples:
@@ -46,12 +46,12 @@ def submit(
       raceway submit entry.zip --name team7 --sandbox
       raceway submit entries/*.zip --sandbox
     """
-    setups, limits = setups_to_check(rules), limit_options.resolved()
+    setups, limits = partial(setups_to_check, rules), limit_options.resolved()
     if sandbox:
         require_sandbox()
     if name is not None and len(paths) > 1:
         raise BadInput("--name is for one bot, and there are several")
-    submit_one = partial(submit_bot, home=home, setups=setups, limits=limits, sandboxed=sandbox)
+    submit_one = partial(submit_bot, home=home, setups_for=setups, limits=limits, sandboxed=sandbox)
     if len(paths) == 1:
         result = submit_one(paths[0], name)
         _tell(result)

@@ -11,8 +11,8 @@ from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput
 from raceway_cli.experiments.sweep import MAX_DEALS, Variant
 from raceway_cli.experiments.sweep import sweep as run_sweep
-from raceway_cli.results.targets import SWEEP
 from raceway_cli.system.machine import usable_cores
+from raceway_cli.system.outputs import SWEEP
 from raceway_cli.text import fold, quoted
 from raceway_cli.views.sweep import render
 from raceway_cli.views.tables import Format

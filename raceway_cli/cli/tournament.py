@@ -14,8 +14,10 @@ from raceway_cli.planning.read_plan import read_plan
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.reporter import note
 from raceway_cli.results.deals import ScheduleName
+from raceway_cli.results.entrants import Entrants
+from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.plan import MAX_DEALS, Plan
-from raceway_cli.running.runner import RunOptions, run_tournament
+from raceway_cli.running.runner import run_tournament
 from raceway_cli.system.shell import join_command
 
 
@@ -31,7 +33,8 @@ def tournament(
     schedule: Annotated[ScheduleName | None, option("--schedule", "Who plays whom.")] = None,
     redo: options.ReplayBot = None,
     redo_changed: Annotated[
-        bool, option("--replay-changed", "Play every changed bot's games again, on fresh dice.")
+        bool,
+        option("--replay-changed", "Play changed bots anew, on fresh dice. With a roster, always."),
     ] = False,
     home: options.HomeOption,
     rules: options.TableOptions,
@@ -65,7 +68,7 @@ def tournament(
     Examples:
       raceway tournament --bot ./mybot --bot greedy --bot expert --deals 500
       raceway tournament cup.yaml --out cup.db
-      raceway tournament season.yaml --out season --replay-changed
+      raceway tournament season.yaml --out season
     """
     target = output.target(file, out)
     exclude_broken = None if broken_bots is None else broken_bots == "exclude"
@@ -96,7 +99,12 @@ def _check_rating_flags(
         earlier = read_earlier(out)
         people = earlier.people | plan.people
         rated = {bot.name for bot in plan.bots} | (earlier.rated - plan.withdrawn)
-        anchor.index_in(sorted(people[bot].name if bot in people else bot for bot in rated))
+        bots = earlier.bots | {bot.name: bot for bot in plan.bots}
+        entrants = Entrants.of([bots[name] for name in rated], people, plan.places)
+        # Which versions there are is known only once they have entered.
+        text = anchor.bot if anchor.bot in entrants.aliases else anchor.bot.rpartition("@")[0]
+        if entrants.aliases.get(text, ("", None))[0] not in rated:
+            anchor.index_in(sorted(map(entrants.person_called, rated)))
     if weights:
         for race in map(plan.of_race, plan.races) if plan.races else [plan]:
             read_weights(weights, race.setup, race.players)

@@ -8,8 +8,8 @@ from raceway_cli.cli.output import print_result
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.experiments.parameters import read_parameters
 from raceway_cli.experiments.tune import tune as run_study
+from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.plan import MAX_DEALS, Plan
-from raceway_cli.running.runner import RunOptions
 from raceway_cli.views.verdicts import tuning_text
 
 MAX_TRIALS = 1000  # each is a bot in the results file, which must stay small enough to rate
@@ -60,10 +60,11 @@ def tune(
       raceway tune ./mybot --param caution=0.0:1.0 --against greedy
       raceway tune ./mybot --param depth=1:3 --param style=bold,safe --out study.db
     """
-    searched, setup = read_parameters(parameters), rules.setup()
+    searched, tuned = read_parameters(parameters), find_bot(bot, home)
+    setup = rules.setup([tuned])
     plan = Plan(
         setup,
-        [find_bot(text, home) for text in (bot, *(against or [usual_opponent(setup)]))],
+        [tuned, *(find_bot(text, home) for text in against or [usual_opponent(setup)])],
         players=rules.seats(setup),
         deals=deals,
         seed=seed,

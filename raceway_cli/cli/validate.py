@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from raceway_cli.bots.archive import archive_ending
-from raceway_cli.bots.bot import is_bot_file, read_bot_file
+from raceway_cli.bots.bot import Bot, is_bot_file, own_rules, read_bot_file
 from raceway_cli.bots.finding import bot_at
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
@@ -64,22 +64,30 @@ def _warn(path: Path, warnings: list[str]) -> None:
         note(f"{path}: warning: {warning}")
 
 
+def _check_bot(bot: Bot) -> str:
+    if rules := own_rules([bot]):
+        load(rules)
+    return f"the bot {bot.name}"
+
+
 def _check(path: Path, rules: str | None, home: Home) -> str:
     """Read the file as the kind that its keys suggest, warn of its flaws, and say what it is."""
     if path.is_dir() or archive_ending(path):
-        return f"the bot {bot_at(path, home).name}"
+        return _check_bot(bot_at(path, home))
     file, named = read_yaml(path), Node(str(path), Origin(str(path)))
 
     def has(*keys: str) -> bool:
         return any(file.get(key) for key in keys)
 
     if is_bot_file(path.name) or has("run", "build"):
-        return f"the bot {read_bot_file(path).name}"
+        return _check_bot(read_bot_file(path))
     tournament_keys = "bots", "roster", "races", "deals", "rules", "schedule", "seed", "limits"
     if has(*tournament_keys) and not has("game", "extends"):
         plan = read_plan(path, home)
         for bot, why in plan.left_out.items():
             warn(f"would leave out {plan.shown(bot)}: {why}")
+        for text in plan.passed_over():
+            warn(f"would pass over {text}")
         if plan.bots:  # they may be left to --bot
             plan.check()
         if plan.sandboxed:

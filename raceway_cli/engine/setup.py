@@ -211,6 +211,10 @@ class Setup(ABC):
         """A legal move in a few words. `names` are the players', by seat."""
         return " ".join(f"{key} {value}" for key, value in msgspec.to_builtins(move).items())
 
+    def move_kind(self, move: Any, legal: Sequence[Any]) -> str:
+        """What kind of move this is among the `legal` ones, in words that like moves share."""
+        return self.describe(move, [f"seat {seat}" for seat in range(self.rules.players.max)])
+
     def car_color(self, seat: int) -> str | None:
         """The color of a seat's car, where the rules give it one."""
         return None

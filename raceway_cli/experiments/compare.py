@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from raceway_cli.bots.bot import Bot
 from raceway_cli.engine.overrides import rules_in_words
-from raceway_cli.errors import RacewayError
+from raceway_cli.errors import BadInput, RacewayError
 from raceway_cli.experiments.match import Lineup, Match, can_measure_luck, open_match
-from raceway_cli.ratings.lead import Lead
+from raceway_cli.ratings.lead import PRECISIONS, Lead
 from raceway_cli.ratings.sequential import Hypotheses, SequentialTest, Verdict
 from raceway_cli.reporter import warn
+from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.plan import Plan
-from raceway_cli.running.runner import RunOptions
 from raceway_cli.system.shell import join_command
 from raceway_cli.text import counted
 
@@ -24,7 +24,9 @@ class Comparison(Struct, frozen=True):
     interval. `interval` has its ends, which in a rout are far from even, or open (null).
     `win_share` is the candidate's actual one, and `adjusted_share` has luck taken out.
     `against` is the pool, if any, and the baseline's shares are its own against that pool.
-    `luck_basis` says in words what luck was measured by, and `rules` what was played."""
+    `luck_basis` says in words what luck was measured by, and `rules` what was played.
+    `precision` is the `error` at which it was to stop, if any; the interval then gives the verdict.
+    """
 
     verdict: Verdict
     deals: int
@@ -50,6 +52,15 @@ class Comparison(Struct, frozen=True):
     baseline_adjusted_share: float | None
     luck_basis: str | None
     rules: str
+    precision: float | None = None
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the estimate from the deals so far."""
+
+    def __init__(self, so_far: Comparison) -> None:
+        super().__init__()
+        self.so_far = so_far
 
 
 def compare(
@@ -60,13 +71,17 @@ def compare(
     against: Sequence[Bot] = (),
     adjust_luck: bool = True,
     max_faults: int = 0,
+    precision: float | None = None,
 ) -> Comparison:
     """Judge the plan's first bot by its second, in at most the plan's number of deals.
 
     It plays among copies of the second, or else both play the pool `against` on the same dice.
+    With `precision`, it plays until the lead is known to so many Elo, whatever the verdict.
     Raises RacewayError once any bot has forfeited more than `max_faults` games."""
     players = plan.players
     plan.setup.check_players(players)
+    if precision is not None:
+        _check_precision(precision, hypotheses)
     adjust_luck = adjust_luck and can_measure_luck(run_options.evaluators(plan))
     test = SequentialTest(players, hypotheses, adjust_luck, relative=bool(against))
     if against:
@@ -78,8 +93,7 @@ def compare(
     own = [Lead(players, adjust_luck) for _ in lineup.contenders]
     low, high = hypotheses.llr_bounds
 
-    with open_match(plan, lineup, run_options, adjust_luck) as match:
-        _warn_if_the_same(match, candidate, baseline)
+    def play(match: Match) -> None:
         for scores in match.deals():
             for lead, own_scores in zip(own, scores, strict=True):
                 lead.add(own_scores)
@@ -87,42 +101,81 @@ def compare(
                 test.add([a.relative_to(b, players) for a, b in zip(*scores, strict=True)])
             else:
                 test.add(scores[0])
-            match.status = f"Elo {test.lead.elo:+.1f}, LLR {test.llr:+.2f} ({low:.2f}, {high:.2f})"
-            if test.verdict != "undecided" or max(match.faults.values(), default=0) > max_faults:
+            if precision is None:
+                is_settled = test.verdict != "undecided"
+                progress = f", LLR {test.llr:+.2f} ({low:.2f}, {high:.2f})"
+            else:
+                is_settled, progress = (
+                    test.lead.is_known_to(precision),
+                    f" ±{test.lead.error or 0:.1f}",
+                )
+            match.status = f"Elo {test.lead.elo:+.1f}{progress}"
+            if is_settled or max(match.faults.values(), default=0) > max_faults:
                 break
 
+    def result(match: Match) -> Comparison:
+        return Comparison(
+            verdict=test.verdict if precision is None else _by_interval(test.lead, hypotheses),
+            deals=match.deals_scored,
+            games=match.games,
+            elo=test.lead.elo,
+            llr=test.llr,
+            error=test.lead.error,
+            win_share=own[0].share,
+            candidate=candidate.name,
+            baseline=baseline.name,
+            players=players,
+            elo0=hypotheses.elo0,
+            elo1=hypotheses.elo1,
+            luck_adjusted=adjust_luck,
+            faults=dict(sorted(match.faults.items())),
+            results=str(match.store.path),
+            interval=test.lead.interval,
+            alpha=hypotheses.alpha,
+            beta=hypotheses.beta,
+            adjusted_share=own[0].adjusted_share,
+            against=[copies[0].name for copies in lineup.opponents] if against else [],
+            baseline_share=own[1].share if against else None,
+            baseline_adjusted_share=own[1].adjusted_share if against else None,
+            luck_basis=run_options.evaluators(plan).basis if adjust_luck else None,
+            rules=rules_in_words(plan.setup),
+            precision=precision,
+        )
+
+    match = None
+    try:
+        with open_match(plan, lineup, run_options, adjust_luck) as match:
+            _warn_if_the_same(match, candidate, baseline)
+            play(match)
+    except KeyboardInterrupt:
+        if match is None or not test.lead.deals:
+            raise
+        raise Interrupted(structs.replace(result(match), verdict="undecided")) from None
     _judge_faults(match, max_faults)
-    return Comparison(
-        verdict=test.verdict,
-        deals=match.deals_scored,
-        games=match.games,
-        elo=test.lead.elo,
-        llr=test.llr,
-        error=test.lead.error,
-        win_share=own[0].share,
-        candidate=candidate.name,
-        baseline=baseline.name,
-        players=players,
-        elo0=hypotheses.elo0,
-        elo1=hypotheses.elo1,
-        luck_adjusted=adjust_luck,
-        faults=dict(sorted(match.faults.items())),
-        results=str(match.store.path),
-        interval=test.lead.interval,
-        alpha=hypotheses.alpha,
-        beta=hypotheses.beta,
-        adjusted_share=own[0].adjusted_share,
-        against=[copies[0].name for copies in lineup.opponents] if against else [],
-        baseline_share=own[1].share if against else None,
-        baseline_adjusted_share=own[1].adjusted_share if against else None,
-        luck_basis=run_options.evaluators(plan).basis if adjust_luck else None,
-        rules=rules_in_words(plan.setup),
-    )
+    if precision is not None and not test.lead.is_known_to(precision):
+        warn(f"--max-deals came before the lead was known to ±{precision:g} Elo.")
+        return structs.replace(result(match), verdict="undecided")
+    return result(match)
+
+
+def _check_precision(precision: float, hypotheses: Hypotheses) -> None:
+    least, most = PRECISIONS
+    if not least <= precision <= most:
+        raise BadInput(f"precision: must be from {least} to {most:,} Elo")
+    if hypotheses != Hypotheses(hypotheses.elo0, hypotheses.elo1):
+        raise BadInput("--precision gives a 95% interval, and so takes no --alpha or --beta")
+
+
+def _by_interval(lead: Lead, hypotheses: Hypotheses) -> Verdict:
+    least, most = lead.interval
+    if least is not None and least > hypotheses.elo0:
+        return "stronger"
+    return "not-stronger" if most is not None and most < hypotheses.elo1 else "undecided"
 
 
 def _warn_if_the_same(match: Match, candidate: Bot, baseline: Bot) -> None:
-    entrants = match.store.entrants()
-    if entrants[candidate.name].content == entrants[baseline.name].content:
+    entrants = match.store.entrants.current
+    if not entrants[candidate.name].version.changes_since(entrants[baseline.name].version):
         hint = f"; a folder is named ./{candidate.name}" if candidate.kind == "submitted" else ""
         warn(f"{candidate.name} and {baseline.name} are the same bot{hint}.")
 

@@ -4,7 +4,7 @@
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from statistics import fmean
 
@@ -18,13 +18,14 @@ from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.engine.outcome import win_shares
 from raceway_cli.ratings.lead import Score
 from raceway_cli.reporter import alert, end_progress, show_progress
-from raceway_cli.results.deals import Table, seatings
+from raceway_cli.results.deals import Table, name_of, seatings
 from raceway_cli.results.luck_column import drop_outdated_luck
 from raceway_cli.results.rows import Row, read_faults, read_luck, read_ranks, write_luck
 from raceway_cli.running.dispatch import Run
+from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.measuring import luck_method
 from raceway_cli.running.plan import Plan
-from raceway_cli.running.runner import RunOptions, open_run
+from raceway_cli.running.runner import open_run
 
 
 class Lineup(Struct, frozen=True):
@@ -87,55 +88,65 @@ class Match:
         """Yield each deal's scores, by contender and opponent, playing what is not yet stored.
 
         They come in the schedule's order, so that the number of workers cannot sway a result."""
-        yield from self._stored_deals()
+        yield from self._complete_deals()
         games_before = self.games
         for played in self._run.play_in_order(self._lineup.tables):
-            yield from self._stored_deals()
+            yield from self._complete_deals()
             show_progress(max(games_before + played, self.games), None, self.status)
 
-    def _stored_deals(self) -> Iterator[list[list[Score]]]:
-        lineup, games_a_table = self._lineup, self.store.header.games_a_deal
-        tables = lineup.tables
+    def _complete_deals(self) -> Iterator[list[list[Score]]]:
+        lineup, tables = self._lineup, self._lineup.tables
         while self.deals_scored < self._run.plan.deals:
-            rows = {table: self.store.deal(table, self.deals_scored + 1) for table in tables}
-            if any(len(games) < games_a_table for games in rows.values()):
-                return
-            self.deals_scored += 1
-            for games in rows.values():
-                self._count(games)
-            yield [
-                [self._score(rows[table], bot.name) for table in lineup.tables_of(bot)]
+            if (games := self._run.take_deal(tables, self.deals_scored + 1)) is None:
+                break
+            rows = dict(zip(tables, games, strict=True))
+            scores = [
+                [
+                    score_of(self._with_luck(rows[table]), bot.name)
+                    for table in lineup.tables_of(bot)
+                ]
                 for bot in lineup.contenders
             ]
+            self.deals_scored += 1
+            for each in games:
+                self._count(each)
+            yield scores
+        self._run.store_taken()
 
     def _count(self, rows: list[Row]) -> None:
         self.games += len(rows)
         for row in rows:
             for fault in read_faults(row.faults):
-                bot = self._lineup.original_of(row.bots.split(",")[fault.seat])
+                bot = self._lineup.original_of(name_of(row.labels[fault.seat]))
                 self.faults[bot] += 1
                 if not self.reproductions.get(bot):
                     self.reproductions[bot] = self._run.reproductions(row, fault)
-        self._run.tell_faults(rows)
 
-    def _score(self, rows: list[Row], bot: str) -> Score:
-        shares, luck = [], []
+    def _with_luck(self, rows: list[Row]) -> Iterator[Row]:
         for row in rows:
             if self._judge and not row.luck:  # an earlier run stored it without
-                record = row.record(self.store.setup, self.store.seeds)
-                row = row._replace(luck=write_luck(luck_of(record, self._judge)))
-            seat = row.bots.split(",").index(bot)
-            forfeits = [fault.seat for fault in read_faults(row.faults)]
-            shares.append(win_shares(read_ranks(row.ranks), forfeits)[seat])
-            luck.append(read_luck(row.luck)[seat] if row.luck else 0.0)
-        return Score(fmean(shares), fmean(luck))
+                row = row._replace(luck=write_luck(luck_of(self.store.record(row), self._judge)))
+            yield row
+
+
+def score_of(deal: Iterable[Row], bot: str) -> Score:
+    """How a bot did in the games of one deal."""
+    shares, luck = [], []
+    for row in deal:
+        seat = [*map(name_of, row.labels)].index(bot)
+        forfeits = [fault.seat for fault in read_faults(row.faults)]
+        shares.append(win_shares(read_ranks(row.ranks), forfeits)[seat])
+        luck.append(read_luck(row.luck)[seat] if row.luck else 0.0)
+    return Score(fmean(shares), fmean(luck))
 
 
 @contextmanager
 def open_match(
     plan: Plan, lineup: Lineup, run_options: RunOptions, adjust_luck: bool
 ) -> Iterator[Match]:
-    """Begin or resume a match of at most the plan's deals. The lineup replaces the plan's bots."""
+    """Begin or resume a match of at most the plan's deals. The lineup replaces the plan's bots.
+
+    A bot that has changed since the stored games plays as a new version."""
     dice_name = lineup.dice_name
     plan = structs.replace(
         plan,
@@ -143,18 +154,18 @@ def open_match(
         seatings=each_seat_once(plan.players),
         dice_names={bot.name: dice_name for bot in lineup.contenders} if dice_name else {},
     )
+    run_options = structs.replace(run_options, redo_changed=True)
     with open_run(plan, run_options, luck=adjust_luck) as run:
-        stored_before, judge = run.store.last_deal(), None
+        judge = None
         if adjust_luck:
             evaluators = run_options.evaluators(plan)
             drop_outdated_luck(run.store, luck_method(evaluators))
             judge = evaluators.best()
-        match = Match(lineup, run, judge)
-        yield match
+        try:
+            yield Match(lineup, run, judge)
+        finally:
+            run.store_taken()
         end_progress()
-        # How far the workers had run ahead is chance, and no part of the result.
-        for table in lineup.tables:
-            run.store.drop_deals_after(table, max(match.deals_scored, stored_before))
 
 
 def each_seat_once(players: int) -> tuple[int, ...] | None:

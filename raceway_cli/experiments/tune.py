@@ -10,22 +10,21 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from pathlib import Path
 
 from msgspec import Struct, structs
 
 from raceway_cli.bots.bot import Bot
-from raceway_cli.bots.fingerprint import changed_files, is_source
-from raceway_cli.bots.prepare import fingerprint
+from raceway_cli.bots.version import Edited, Version, version_of
 from raceway_cli.engine.overrides import rules_in_words
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
 from raceway_cli.experiments.match import Lineup, can_measure_luck, open_match
 from raceway_cli.experiments.parameters import Parameter, Value, as_arguments
 from raceway_cli.ratings.lead import Lead
 from raceway_cli.reporter import alert, note, warn
-from raceway_cli.results.reader import is_database, open_results
+from raceway_cli.running.entering import RunOptions, master_weights, private_paths
 from raceway_cli.running.plan import Plan
-from raceway_cli.running.runner import RunOptions
-from raceway_cli.text import abridged, counted
+from raceway_cli.text import counted
 
 _SEARCH_DICE, _FRESH_DICE = "*#search", "*#fresh"  # in the deals' seeds; no bot has such a name
 _FAILED_STARTS = 5
@@ -122,6 +121,7 @@ class _Study:
         self._adjust_luck = adjust_luck
         self._trials: dict[tuple[str, ...], Trial] = {}
         self._plan = plan
+        self._versions: dict[int, Version] = {}
 
     def score(self, values: dict[str, Value]) -> float:
         """Play a trial, unless these values have had one, and return what the search is told."""
@@ -207,7 +207,6 @@ class _Study:
         self, bots: Sequence[Bot], dice_name: str, deals: int
     ) -> tuple[list[Lead], Lead, Counter[str]]:
         """Play one bot or two. Return each one's lead, the first's over the second, and faults."""
-        self._refuse_edits()
         players = self._plan.players
         plan = structs.replace(self._plan, deals=deals)
         lineup = Lineup.of(bots, self._opponents, players, dice_name)
@@ -215,6 +214,7 @@ class _Study:
         gain = Lead(players, self._adjust_luck)
         with open_match(plan, lineup, self._run_options, self._adjust_luck) as match:
             self._run_options = structs.replace(self._run_options, out=match.store.path)
+            self._refuse_edits(match.store.path)
             for scores in match.deals():
                 for lead, own_scores in zip(leads, scores, strict=True):
                     lead.add(own_scores)
@@ -222,18 +222,13 @@ class _Study:
                     gain.add([a.relative_to(b, players) for a, b in zip(*scores, strict=True)])
         return leads, gain, match.faults
 
-    def _refuse_edits(self) -> None:
-        """Stop if a bot's code is not what earlier trials ran, since their scores would mix."""
-        out = self._run_options.out
-        if out is None or not out.is_file() or not is_database(out):
-            return
-        with open_results(out) as results:
-            stored = {entry.bot.source: entry.content for entry in results.entrants().values()}
-        for bot in self._plan.bots:
-            if bot.source in stored:
-                now = fingerprint(bot, [str(self._run_options.home.path)]).files
-                if edited := list(filter(is_source, changed_files(stored[bot.source].files, now))):
-                    raise BadInput(
-                        f"{out} holds trials from before {bot.name} was changed "
-                        f"({abridged(edited)}); give another --out"
-                    )
+    def _refuse_edits(self, out: Path) -> None:
+        """Stop if a bot is not the version that earlier trials ran, or their scores would mix."""
+        plan, home = self._plan, self._run_options.home
+        private, weights = private_paths(plan, out, home), master_weights(plan, home)
+        for index, bot in enumerate(plan.bots):
+            now = version_of(
+                bot, private, bot.name in plan.sandboxed, weights.hash if weights else None
+            )
+            if changes := now.changes_since(self._versions.setdefault(index, now)):
+                raise Edited(bot, changes)

@@ -6,21 +6,32 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
+import msgspec
 from msgspec import Struct, structs
 
 from raceway_cli.bots.bot import Bot, BotFile, split
-from raceway_cli.bots.finding import entry_at, find_bot, named, path_stem, split_label
+from raceway_cli.bots.finding import (
+    entry_at,
+    find_bot,
+    named,
+    path_stem,
+    split_label,
+    variant_names,
+)
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.layout import is_document
-from raceway_cli.bots.names import distinct, name_from
-from raceway_cli.config.nodes import Origin, Problem
+from raceway_cli.bots.names import distinct, name_from, numbered
+from raceway_cli.config.convert import convert
+from raceway_cli.config.nodes import Node, Problem
 from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
 from raceway_cli.planning import naming
-from raceway_cli.planning.handins import NamePattern, matching, newest
+from raceway_cli.planning.handins import HandIns, NamePattern, matching
 from raceway_cli.planning.roster import RosterRow, read_roster
 from raceway_cli.planning.tournament_file import Entry
-from raceway_cli.reporter import warn
+from raceway_cli.players.wire import Limits, OwnLimits
+from raceway_cli.reporter import note, warn
 from raceway_cli.reports.standings import Provenance
 from raceway_cli.results.entrants import LeftOut, Person
 from raceway_cli.text import abridged, listed, quoted
@@ -33,6 +44,7 @@ class Field(Struct, frozen=True):
     left_out: dict[str, LeftOut]
     people: dict[str, Person]
     places: dict[str, str]
+    handins: dict[str, HandIns]
     strangers: frozenset[str]
     withdrawn: frozenset[str]
     is_contest: bool
@@ -48,6 +60,9 @@ class _Found(Struct):
     names_itself: bool = False
     was_sandboxed: bool = False
     """In the results that made it a finalist."""
+    handins: HandIns | None = None
+    is_labelled: bool = False
+    """Whether the user chose its name."""
 
     @property
     def place(self) -> str:
@@ -78,6 +93,8 @@ class FieldFinder:
 
     def field(self) -> Field:
         self._name_matches()
+        self._name_variants()
+        self._drop_repeated_versions()
         self._warn_of_namesakes()
         # Of namesakes, the first in this order keeps the name.
         by_right = sorted(self._found, key=self._precedence)
@@ -90,20 +107,24 @@ class FieldFinder:
             {found.name: found.bot for found in self._found if isinstance(found.bot, LeftOut)},
             naming.with_distinct_public_names(people, others),
             {found.name: found.place for found in self._found if found.path},
+            {found.name: found.handins for found in self._found if found.handins},
             frozenset(found.name for found in self._found if found.path or found.was_sandboxed),
             frozenset(people.keys() - self._people.keys()),
             self._has_entries_as_finalists or any(found.path for found in self._found),
         )
 
-    def add(self, entry: str | Entry, origin: Origin) -> None:
+    def add(self, node: Node) -> None:
         """Add one item of `bots`: a bot, all that a glob matches, or a final's seats."""
-        entry = Entry(entry) if isinstance(entry, str) else entry
+        entry = Entry(node.value) if isinstance(node.value, str) else convert(node, Entry)
+        origin, stated = node.origin, node.get("limits")
+        every = structs.asdict(entry.limits or Limits()).items()
+        limits = cast(OwnLimits, {key: value for key, value in every if stated and stated.get(key)})
         try:
             for found in self._expand(entry, origin.folder):
                 if isinstance(found.bot, Bot):
-                    found.bot = _apply_entry(found.bot, entry)
+                    found.bot = _apply_entry(found.bot, entry, limits)
                 if entry.name is not None:
-                    found.name, found.names_itself = entry.name, False
+                    found.name, found.names_itself, found.is_labelled = entry.name, False, True
                 self._found.append(found)
         except (BadInput, BrokenBot) as error:
             raise type(error)(f"{origin}: {error}") from None
@@ -174,12 +195,13 @@ class FieldFinder:
             if self._defaults and os.path.exists(folder / source):
                 return _Found(name, self._bot_at(folder / source))
             return _Found(name, self._unreadable(error))
-        return _Found(bot.name, bot)
+        return _Found(bot.name, bot, is_labelled=split_label(text, folder)[0] is not None)
 
     def _self_named(self, path: Path) -> _Found:
-        bot = self._bot_at(path)
-        name = bot.name if isinstance(bot, Bot) else name_from(path_stem(path))
-        return _Found(name, bot, path, names_itself=True)
+        found = self._latest(name_from(path_stem(path)), [path], [])
+        found.name = found.bot.name if isinstance(found.bot, Bot) else found.name
+        found.names_itself = True
+        return found
 
     def _by_pattern(self, paths: list[Path], pattern: NamePattern) -> Iterator[_Found]:
         by_name = defaultdict(list)
@@ -189,28 +211,51 @@ class FieldFinder:
             else:
                 by_name[name_from(name.lower())].append(path)
         for name, files in by_name.items():
-            yield _Found(name, self._bot_at(path := newest(files)), path)
+            yield self._latest(name, files, [name, numbered(name, 2)])
 
     def _handed_in(
         self, name: str, row: RosterRow, matches: list[Path], owners: Counter[str]
     ) -> _Found:
-        """An entrant's newest file, of those that no other row of the roster matches."""
+        """An entrant, with the files that no other row of the roster matches."""
         own = [path for path in matches if owners[_place(path)] == 1]
-        shared = abridged([str(path) for path in matches if path not in own])
+        others = [path for path in matches if path not in own]
+        shared = abridged(list(map(str, others)))
         if not own:
             why = LeftOut("missing", f"nothing matches {quoted(row.files)}")
             if shared:
                 why = LeftOut("ambiguous", f"another row's `files` matches {shared} too")
             if not self._exclude_broken:
                 raise BadInput(why.detail)
-            return _Found(name, why)
-        if shared:
+            found = _Found(name, why, handins=self._handins([], [name]))
+        else:
+            found = self._latest(name, own, [name])
+        for path in others:
+            assert found.handins
+            found.handins.add_shared(path)
+        if own and shared:
             warn(f"several rows match {shared}, which plays for none of them.")
-        path = newest(own)
-        before = self._earlier.names.get(_place(path))
-        if before is not None and before not in self._earlier.people:
-            raise BadInput(f"{path} has played in {self._out} without a roster; give another --out")
-        return _Found(name, self._bot_at(path), path)
+        before = self._earlier.names.get(found.place)
+        if found.path and before is not None and before not in self._earlier.people:
+            raise BadInput(
+                f"{found.path} has played in {self._out} without a roster; give another --out"
+            )
+        return found
+
+    def _latest(self, name: str, files: list[Path], known_as: list[str]) -> _Found:
+        """An entrant with their latest hand-in that can be read, of these and the earlier ones."""
+        places = [self._earlier.names.get(_place(path), "") for path in files]
+        is_on_roster = name in self._people
+        handins = self._handins(files, known_as if is_on_roster else [*places, *known_as])
+        if not self._exclude_broken and (why := handins.first_failure):
+            raise BadInput(why.detail)
+        bot = handins.bot or handins.failure
+        assert bot
+        return _Found(name, bot, handins.latest_path, handins=handins)
+
+    def _handins(self, files: list[Path], known_as: list[str]) -> HandIns:
+        earlier = next(filter(None, map(self._earlier.handins.get, known_as)), [])
+        private = [str(path) for path in (self._home.path, self._out) if path]
+        return HandIns(files, earlier, self._home, self._defaults, private)
 
     def _warn_of_strays(self, roster: Path, rows: list[RosterRow], owners: Counter[str]) -> None:
         """Tell of files among the entries that are nobody's, as a misspelt one is."""
@@ -251,6 +296,30 @@ class FieldFinder:
             for found, name in zip(matches, names, strict=True):
                 found.name = name
 
+    def _name_variants(self) -> None:
+        """Name a bot for its arguments or limits, if it would otherwise take another's name."""
+        entries = [(f, f.bot) for f in self._found if isinstance(f.bot, Bot) and not f.path]
+        names = variant_names([structs.replace(bot, name=found.name) for found, bot in entries])
+        for (found, _), name in zip(entries, names, strict=True):
+            # Results in which the namesakes were numbered go on so.
+            if not found.is_labelled and numbered(found.name, 2) not in self._earlier.bots:
+                found.name = name
+
+    def _drop_repeated_versions(self) -> None:
+        """Enter a submitted version once, if it is listed both by its number and as the latest."""
+        names: dict[bytes, str] = {}
+        for found in list(self._found):
+            if (
+                isinstance(found.bot, Bot)
+                and found.bot.kind == "submitted"
+                and not found.is_labelled
+            ):
+                same = msgspec.json.encode(structs.replace(found.bot, name=""))
+                name = names.setdefault(same, found.name)
+                if name != found.name and found.name not in self._earlier.bots:
+                    note(f"{name} and {found.name} are both {found.bot.source}, which plays once.")
+                    self._found = [each for each in self._found if each is not found]
+
     def _precedence(self, found: _Found) -> tuple[bool, bool]:
         is_new = not found.path or self._earlier.names.get(found.place) != found.name
         return is_new, found.path is not None
@@ -259,7 +328,7 @@ class FieldFinder:
         sources: dict[str, dict[str, None]] = defaultdict(dict)
         for found in self._found:
             if isinstance(found.bot, Bot):
-                sources[found.name][found.bot.source] = None
+                sources[found.name][found.place or found.bot.source] = None
         for name, places in sources.items():
             if len(places) > 1:
                 whole = "both" if len(places) == 2 else "all"
@@ -273,9 +342,9 @@ def _matches_of(row: RosterRow, roster: Path) -> list[Path]:
         raise BadInput(f"{roster}:{row.line}: {error}") from None
 
 
-def _apply_entry(bot: Bot, entry: Entry) -> Bot:
-    if bot.kind == "builtin" and (entry.args or entry.env):
-        raise BadInput(f"the built-in {bot.source} takes no `args` or `env`")
+def _apply_entry(bot: Bot, entry: Entry, limits: OwnLimits) -> Bot:
+    if bot.kind == "builtin" and (entry.args or entry.env or limits):
+        raise BadInput(f"the built-in {bot.source} takes no `args`, `env` or `limits`")
     for variable in entry.env:
         if not variable or "=" in variable:
             raise BadInput(f"env: {quoted(variable)} is no name for a variable")
@@ -284,4 +353,5 @@ def _apply_entry(bot: Bot, entry: Entry) -> Bot:
     except Problem as problem:
         raise BadInput(f"args: {problem.cause}") from None
     bot = structs.replace(bot, args=bot.args + args, env=bot.env | entry.env)
+    bot = structs.replace(bot, limits=bot.limits | limits)
     return bot if entry.name is None else named(bot, entry.name)

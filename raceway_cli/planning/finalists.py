@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.home import Home
-from raceway_cli.bots.prepare import fingerprint
+from raceway_cli.bots.version import version_of
 from raceway_cli.errors import BadInput
 from raceway_cli.reporter import warn
 from raceway_cli.reports.combining import read_ranking
@@ -62,12 +62,14 @@ def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Final
             warn(f"{last.bot} has the last seat, but is not clearly ahead of the next.")
     people = {}
     for name in (row.bot for row in rows[:top]):
-        _check_unchanged(name, entrants[name], path, home)
         if name in standings.roster_ids:
             people[entrants[name].bot.name] = Person(standings.roster_ids[name], name)
     bots = [entrants[row.bot].bot for row in rows[:top]]
     headers = list(_headers(standings))
     sandboxed = {bot.name for bot in bots if any(_needs_sandbox(h, bot.name) for h in headers)}
+    for row in rows[:top]:
+        entrant = entrants[row.bot]
+        _check_unchanged(row.bot, entrant, path, home, entrant.bot.name in sandboxed)
     are_entries = any(header.contest for header in headers)
     return Finalists(bots, people, sandboxed, are_entries, standings.sources)
 
@@ -87,11 +89,14 @@ def _needs_sandbox(header: Header, bot: str) -> bool:
 def _entrants(standings: Standings) -> Iterator[tuple[str, Entrant]]:
     for path, names in standings.public_names.items():
         with open_results(path) as results:
-            yield from [(names[bot], entrant) for bot, entrant in results.entrants().items()]
+            entrants = results.entrants
+            yield from [
+                (names[label], entrants.current[bot]) for bot, label in entrants.labels.items()
+            ]
 
 
-def _check_unchanged(name: str, entrant: Entrant, path: Path, home: Home) -> None:
+def _check_unchanged(name: str, entrant: Entrant, path: Path, home: Home, sandboxed: bool) -> None:
     if not Path(entrant.bot.folder).is_dir():
         raise BadInput(f"the files of {name} are no longer in {entrant.bot.folder}")
-    if changes := fingerprint(entrant.bot, [str(home.path)]).changes_since(entrant.content):
+    if changes := entrant.changes_to(version_of(entrant.bot, [str(home.path)], sandboxed)):
         warn(f"{name} has changed since {path} was played: {abridged(changes)}.")

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from raceway_cli.bots.bot import Bot
 from raceway_cli.errors import BadInput
 from raceway_cli.planning.roster import RosterRow
-from raceway_cli.results.database import connected, is_blank
-from raceway_cli.results.entrants import Person
-from raceway_cli.results.reader import Results, is_database
+from raceway_cli.results.entrants import HandIn, Person
+from raceway_cli.results.reader import open_if_begun
 from raceway_cli.results.season import find_races, is_season
 from raceway_cli.text import quoted
 
@@ -23,6 +23,8 @@ class Earlier(Struct):
     people: dict[str, Person] = {}
     rated: set[str] = set()
     """The bots whose games count, by the names that they play under."""
+    bots: dict[str, Bot] = {}
+    handins: dict[str, list[HandIn]] = {}
 
 
 def read_earlier(out: Path | None) -> Earlier:
@@ -31,17 +33,18 @@ def read_earlier(out: Path | None) -> Earlier:
     if out is None or (out.is_dir() and not is_season(out)):
         return earlier
     for path in [race.path for race in find_races([out])]:
-        if not path.is_file() or not is_database(path):
-            continue
-        with connected(path, writing=True) as db:
-            if not is_blank(db):
-                results = Results(path, db)
-                places = {name: entrant.bot.source for name, entrant in results.entrants().items()}
+        with open_if_begun(path) as results:
+            if results:
+                bots = {name: entrant.bot for name, entrant in results.entrants.current.items()}
+                places = {name: bot.source for name, bot in bots.items()}
                 places |= results.header.places
                 earlier.names |= {place: name for name, place in reversed(places.items())}
                 earlier.people |= results.header.people
-                earlier.rated |= results.entrants().keys() - results.header.left_out.keys()
+                earlier.rated |= bots.keys() - results.header.left_out.keys()
                 earlier.rated -= set(results.header.withdrawn)
+                earlier.bots |= bots
+                for bot, listed in results.handins().items():  # a killed run wrote only some races
+                    earlier.handins[bot] = max(earlier.handins.get(bot, []), listed, key=len)
     return earlier
 
 

@@ -21,7 +21,7 @@ from raceway_cli.engine.loading import Override, load, restore, usual_rules
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
 from raceway_cli.planning.field import FieldFinder
-from raceway_cli.planning.tournament_file import Entry, TournamentFile
+from raceway_cli.planning.tournament_file import TournamentFile
 from raceway_cli.players.wire import Limits
 from raceway_cli.reports.standings import Provenance
 from raceway_cli.results.season import race_file
@@ -35,7 +35,7 @@ def read_plan(
     rules: Node | None = None,
     board: Node | None = None,
     overrides: Sequence[Override] = (),
-    bots: Sequence[str | Entry] = (),
+    bots: Sequence[str | Node] = (),
     exclude_broken: bool | None = None,
     out: Path | None = None,
     setup: Setup | None = None,
@@ -54,11 +54,8 @@ def read_plan(
         exclude_broken = (file.broken_bots or ("exclude" if file.roster else "stop")) == "exclude"
 
     finder = FieldFinder(home, exclude_broken, file.defaults, out)
-    for entry in bots:
-        finder.add(entry, Origin("--bot"))
-    if not bots and (listed := node.get("bots")):
-        for index, entry in enumerate(file.bots):
-            finder.add(entry, (listed.get(index) or listed).origin)
+    for entry in bots or items_of_bots(node):
+        finder.add(Node(entry, Origin("--bot")) if isinstance(entry, str) else entry)
     if not bots and file.roster:
         finder.add_roster(node.origin.folder / os.path.expanduser(file.roster))
     setups = _Setups(node, file, overrides, finder.drawn_on)
@@ -74,6 +71,11 @@ def read_plan(
     # Finalists bring those of their contest, and the final's other bots get the same.
     brought = {bot.shared_requirements for bot in plan.bots if bot.shared_requirements}
     return _with_requirements(plan, Path(*brought)) if len(brought) == 1 else plan
+
+
+def items_of_bots(file: Node) -> list[Node]:
+    listed = file.get("bots")
+    return listed.value if listed and isinstance(listed.value, list) else []
 
 
 def _with_requirements(plan: Plan, path: Path) -> Plan:
@@ -120,6 +122,8 @@ def _check_defaults(node: Node, file: TournamentFile) -> None:
                 split(file.defaults.build, "build")
             if file.defaults.name:
                 raise Problem("entries cannot all have one name", "name")
+            if file.defaults.rules:
+                raise Problem("state the rules at the top of the file", "rules")
 
 
 class _Setups:

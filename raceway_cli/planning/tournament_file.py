@@ -17,7 +17,7 @@ _Deals = Annotated[int, Meta(ge=0, le=MAX_DEALS)]
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
-    """A `bot`, with a name of its own, more arguments, or environment variables.
+    """A `bot`, with a name of its own, more arguments, environment variables or limits.
 
     `name_pattern` picks each name out of the names of a glob's files, as in `{name}_*`. In place
     of `bot`, `top` and `of` seat the best of earlier results."""
@@ -26,6 +26,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     name: str | None = None
     args: tuple[str, ...] | str = ()
     env: dict[str, str] = {}
+    limits: Limits | None = None
     name_pattern: Annotated[str, Meta(max_length=200)] | None = None
     top: Annotated[int, Meta(ge=1, le=MAX_BOTS)] | None = None
     of: str | None = None

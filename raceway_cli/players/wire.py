@@ -4,10 +4,10 @@ A bot answers every message that has an `id`, and no other. Messages have no spa
 tokens, and put `type` and then `id` first. Replies may have extra keys.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from raceway_cli.engine.outcome import Ending
 
@@ -18,6 +18,9 @@ MAX_MS = 86_400_000
 MAX_MEMORY_MB = 2**24
 
 Id = Annotated[int, Meta(ge=1, le=MAX_ID)]
+LimitName = Literal["start_ms", "move_ms", "bank_ms", "memory_mb"]
+OwnLimits = dict[LimitName, int | None]
+"""Those of a tournament's limits that one bot has of its own."""
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +33,9 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 
     def without_clock(self) -> "Limits":
         return Limits(None, None, None, self.memory_mb)
+
+    def with_own(self, own: OwnLimits) -> "Limits":
+        return structs.replace(self, **{str(name): value for name, value in own.items()})
 
 
 class Message(Struct, tag_field="type", tag=str.lower, gc=False):

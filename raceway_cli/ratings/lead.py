@@ -1,7 +1,7 @@
 """Estimating one bot's lead from its win shares, a deal at a time, with luck taken out."""
 
 from collections.abc import Sequence
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import NamedTuple
 
 from raceway_cli.ratings.bradley_terry import ELO
@@ -9,6 +9,10 @@ from raceway_cli.ratings.leaderboard import ELO_DIGITS, rounded, rounded_error
 from raceway_cli.ratings.luck_weight import LOPSIDED, Regression
 from raceway_cli.ratings.student import t_95
 
+LEAST_DEALS = 50
+"""Before a run stops for its interval's width. A few deals that happen to be alike prove little."""
+PRECISIONS = 0.1, 1000
+"""The least and the most Elo to which a rating can be asked for."""
 PRIOR_DEALS = 0.5  # level ones, which keep the estimate of a sweep finite
 
 
@@ -72,12 +76,21 @@ class Lead:
     @property
     def mean_error(self) -> float | None:
         """Half the 95% interval of `mean`, or None before the second deal."""
-        deals = self.deals
-        if deals < 2:
-            return None
+        return t_95(self.deals - 1) * sqrt(self.variance / self.deals) if self.deals > 1 else None
+
+    @property
+    def variance(self) -> float:
+        """Of one deal's adjusted share."""
+        deals = max(self.deals, 2)
         spread = max(self._squares - self._adjusted**2 / deals, 0) * deals / (deals - 1)
         spread += (PRIOR_DEALS / self._players) ** 2  # level deals, or a sweep, still leave doubt
-        return t_95(deals - 1) * sqrt(spread) / deals
+        return spread / deals
+
+    @property
+    def information(self) -> float:
+        """How fast the mean share grows with the bot's strength."""
+        mean = self._inner_mean()
+        return mean * (1 - mean)
 
     @property
     def elo(self) -> float:
@@ -103,6 +116,10 @@ class Lead:
             for share in (mean - error, mean + error)
         )
         return low, high
+
+    def is_known_to(self, precision: float) -> bool:
+        """Whether the lead is known to within so many Elo."""
+        return self.deals >= LEAST_DEALS and (self.error or inf) <= precision
 
     def _inner_mean(self) -> float:
         """The mean of the adjusted shares, with half a level deal that keeps it off 0 and 1."""

@@ -11,13 +11,15 @@ from raceway_cli.errors import BadInput
 from raceway_cli.players.player import Usage
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.reporter import alert
-from raceway_cli.reports.merging import Merger, PublicNames, read_standings, refuse_unknown
+from raceway_cli.reports.merging import Merger, read_standings, refuse_unknown
+from raceway_cli.reports.public_names import PublicNames
 from raceway_cli.reports.standings import RaceStandings, Standings, Unranked
 from raceway_cli.results.reader import Results, is_database, open_results
 from raceway_cli.results.season import Race, find_races
 from raceway_cli.text import abridged, listed
 
 WithLuck = Callable[[Results], Results]
+_MIXED = "its new version has not entered every race yet"
 
 
 def read_ranking(
@@ -28,6 +30,7 @@ def read_ranking(
     with_luck: WithLuck | None = None,
     exclude: Collection[str] = (),
     anchor: Anchor | None = None,
+    all_versions: bool = False,
 ) -> Standings:
     """Rate files of one set-up together; or, with `combine` or a season, each as a race of its own.
 
@@ -38,10 +41,13 @@ def read_ranking(
     if secret and not shown:
         raise BadInput(f"there is nothing to rate but the secret {listed(secret)}; add --reveal")
     if combine or any(path.is_dir() for path in paths):
-        standings = _combined(_each_once(_begun(shown, paths)), with_luck, exclude, anchor)
+        begun = _each_once(_begun(shown, paths))
+        standings = _combined(begun, with_luck, exclude, anchor, all_versions)
     else:
         files = [race.path for race in shown]
-        standings = read_standings(files, with_luck=with_luck, exclude=exclude, anchor=anchor)
+        standings = read_standings(
+            files, with_luck=with_luck, exclude=exclude, anchor=anchor, all_versions=all_versions
+        )
     return structs.replace(standings, secret_races=secret)
 
 
@@ -80,7 +86,11 @@ def _each_once(races: Iterator[Race]) -> list[Race]:
 
 
 def _combined(
-    races: list[Race], with_luck: WithLuck | None, exclude: Collection[str], anchor: Anchor | None
+    races: list[Race],
+    with_luck: WithLuck | None,
+    exclude: Collection[str],
+    anchor: Anchor | None,
+    all_versions: bool,
 ) -> Standings:
     from raceway_cli.ratings.combined import RatedRace, combine
 
@@ -88,7 +98,7 @@ def _combined(
     read, counted, rated_races = [], [], []
     for race in races:
         merger = Merger(1, exclude, with_luck, names)
-        merger.add_file(race.path)
+        merger.add_file(race.path, all_versions)
         found |= merger.excluded_found
         alone, rated = merger.finish()
         read.append(alone)
@@ -103,8 +113,9 @@ def _combined(
     fields = {race.name: {row.bot for row in s.leaderboard.standings} for race, s in counted}
     anywhere = set[str]().union(*fields.values())
     refuse_unknown(set(exclude) - found, anywhere)
-    everywhere = anywhere.intersection(*fields.values())
-    board, columns = combine(rated_races, everywhere, with_luck is not None, anchor)
+    mixed = _caught_between_versions(counted)
+    everywhere = anywhere.intersection(*fields.values()) - mixed
+    board, columns = combine(rated_races, everywhere, with_luck is not None, names.anchor(anchor))
     _tell_of_other_versions(counted)
     rules = dict.fromkeys(alone.leaderboard.rules or "" for _, alone in counted)
     return Standings(
@@ -115,6 +126,7 @@ def _combined(
         unranked=_unranked(read, fields, everywhere),
         roster_ids=names.roster_ids,
         public_names=names.by_file,
+        handins=names.handins,
         races=[
             RaceStandings(race.name, race.weight, race.path, alone, column)
             for (race, alone), column in zip(counted, columns, strict=True)
@@ -129,7 +141,8 @@ def _unranked(
     unranked = {entry.bot: entry for alone in reversed(read) for entry in alone.unranked}
     for bot in set[str]().union(*fields.values()) - ranked - unranked.keys():
         missed = listed([race for race, field in fields.items() if bot not in field])
-        unranked[bot] = Unranked(bot, f"it has no complete deal in {missed}")
+        why = f"it has no complete deal in {missed}" if missed else _MIXED
+        unranked[bot] = Unranked(bot, why)
     return [unranked[bot] for bot in sorted(unranked.keys() - ranked)]
 
 
@@ -147,6 +160,18 @@ def _total_usage(read: list[Standings]) -> dict[str, Usage]:
         for bot, used in alone.usage.items():
             usage[bot].add(used)
     return dict(usage)
+
+
+def _caught_between_versions(races: list[tuple[Race, Standings]]) -> set[str]:
+    """The bots whose new version entered only some races of a season, before a run was killed."""
+    contents: dict[tuple[str, str], set[str]] = defaultdict(set)
+    renewed = set()
+    for source in (source for _, alone in races for source in alone.sources):
+        for bot, content in source.bots.items() if source.race else ():
+            contents[source.commitment, bot].add(content)
+            if source.versions[bot] > 1:
+                renewed.add(bot)
+    return {bot for (_, bot), found in contents.items() if len(found) > 1} & renewed
 
 
 def _tell_of_other_versions(races: list[tuple[Race, Standings]]) -> None:

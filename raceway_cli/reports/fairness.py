@@ -65,11 +65,11 @@ def _verify_results(results: Results, seed: str) -> int:
 
 
 def verify_games(results: Results) -> int:
-    """Play every stored game again, of complete deals or not, and count them. Raises BadRecord."""
+    """Play every stored game again, of any version and deal, and count them. Raises BadRecord."""
     games = 0
-    for row in map(Row._make, results.scan()):
+    for row in map(Row._make, results.with_all_versions().scan()):
         try:
-            row.record(results.setup, results.seeds).verify()
+            results.record(row).verify()
         except BadRecord as error:
             raise BadRecord(f"game {row.id} does not hold: {error}") from None
         games += 1

@@ -14,14 +14,14 @@ from raceway_cli.results.rows import Row
 _WITHHELD = "the details are for the bot's author alone"
 
 
-def reproductions(results: Results, game: str, faults: Sequence[Fault], home: Home) -> list[str]:
+def reproductions(results: Results, row: Row, faults: Sequence[Fault], home: Home) -> list[str]:
     """A command for each of a game's faults that a bot can be made to repeat."""
-    entrants, header, bots = results.entrants(), results.header, game.partition(":")[2].split(",")
     commands = []
     for fault in (fault for fault in faults if fault.kind != "retired"):
-        bot = entrants[bots[fault.seat]].bot
-        flags = debug_flags(header.is_sandboxed(bot.name), header.limits.live(), home)
-        commands.append(debug_command(bot, results.path, fault.seat, game, flags))
+        label = row.labels[fault.seat]
+        bot = results.entrants.by_label[label].bot
+        flags = debug_flags(results.header.is_sandboxed(bot.name), results.limits_of(label), home)
+        commands.append(debug_command(bot, results.path, fault.seat, row.id, flags))
     return commands
 
 
@@ -40,29 +40,27 @@ def seen_by(record: Record, bot: str | None) -> Record:
     return structs.replace(record, faults=faults, info=info)
 
 
-def earlier_games(results: Results, game: str, bot: str, most: int) -> list[SeatInGame]:
-    """The games that a process of the bot plays just before this one, back to its last fault.
+def earlier_games(results: Results, game: Row, label: str, most: int) -> list[SeatInGame]:
+    """The games that a process of a version plays just before this one, back to its last fault.
 
     A process keeps to one seating, and takes its deals table by table.
     """
     if not most:
         return []
-    deal, _, bots = game.partition(":")
-    names = ",".join(sorted(bots.split(",")))
 
     def place(row: Row) -> tuple[str, int]:
         return row.names, row.deal
 
     rows = (
         row
-        for row in map(Row._make, results.scan())
-        if bot in row.names.split(",") and place(row) < (names, int(deal))
-        if _seating(row.bots) == _seating(bots)
+        for row in map(Row._make, results.with_all_versions().scan())
+        if label in row.labels and place(row) < place(game)
+        if _seating(row.bots) == _seating(game.bots)
     )
     games: list[SeatInGame] = []
     for row in nlargest(most, rows, key=place):
-        record = row.record(results.setup, results.seeds)
-        seat = record.bots.index(bot)
+        record = results.record(row)
+        seat = row.labels.index(label)
         if any(fault.seat == seat for fault in record.faults):
             break
         games.append(SeatInGame(record, seat))

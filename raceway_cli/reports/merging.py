@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from raceway_cli.bots.fingerprint import Fingerprint
 from raceway_cli.engine.overrides import rules_in_words, rules_of_hash
 from raceway_cli.engine.record import Fault
 from raceway_cli.engine.registry import game_names
@@ -19,9 +18,10 @@ from raceway_cli.players.player import Usage
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.reporter import alert
+from raceway_cli.reports.public_names import PublicNames
 from raceway_cli.reports.standings import Provenance, Standings, Unranked
-from raceway_cli.results.deals import is_guessable
-from raceway_cli.results.entrants import PUBLIC_REASONS
+from raceway_cli.results.deals import is_guessable, name_of, number_of
+from raceway_cli.results.entrants import PUBLIC_REASONS, Entrant
 from raceway_cli.results.game_lines import RatedFault, RatedGame, read_games
 from raceway_cli.results.reader import Results, is_database, open_results
 from raceway_cli.results.rows import check_shape, read_faults, read_luck, read_ranks
@@ -44,6 +44,7 @@ def read_standings(
     with_luck: Callable[[Results], Results] | None = None,
     exclude: Collection[str] = (),
     anchor: Anchor | None = None,
+    all_versions: bool = False,
 ) -> Standings:
     """Rate the complete deals in all the files together, less the games of `exclude`.
 
@@ -55,7 +56,7 @@ def read_standings(
         if times > 1:
             alert(f"{files[file]} is named {times} times, and is read once.")
     for path in files.values():
-        merger.add_file(path)
+        merger.add_file(path, all_versions)
     refuse_unknown(set(exclude) - merger.excluded_found, merger.bots)
     return merger.finish(anchor)[0]
 
@@ -78,32 +79,6 @@ def refuse_unknown(excluded: Collection[str], bots: Iterable[str]) -> None:
         raise BadInput(f"--exclude: no bot {quoted(name)}; {suggest(name, sorted(bots))}")
 
 
-class PublicNames:
-    """Gives each roster id one name, that of the first file which has it."""
-
-    def __init__(self) -> None:
-        self.by_file: dict[Path, dict[str, str]] = {}
-        """For each file, the public name of each bot that its games or its header name."""
-        self.roster_ids: dict[str, str] = {}
-        """By public name."""
-        self._names: dict[str, str] = {}
-
-    def add(self, results: Results) -> dict[str, str]:
-        header = results.header
-        names = {bot: bot for bot in (*results.entrants(), *header.left_out)}
-        for bot, person in header.people.items():
-            name = names[bot] = self._names.setdefault(person.id, person.name)
-            if bot in header.withdrawn:
-                continue
-            if self.roster_ids.setdefault(name, person.id) != person.id:
-                raise BadInput(
-                    f"{results.path}: its entrant {quoted(name)} has another roster id than "
-                    "the one of that name in an earlier file"
-                )
-        self.by_file[results.path] = names
-        return names
-
-
 class Merger:
     """Gathers the games of one input after another in a ledger."""
 
@@ -118,7 +93,9 @@ class Merger:
         self._with_luck, self._adjust_luck = with_luck, with_luck is not None
         self._names = names or PublicNames()
         self._unranked: dict[str, Unranked] = {}
-        self._excluded = frozenset(exclude)
+        self._exclude = exclude
+        self._excluded = {text: {text} for text in exclude}
+        """By public name, the texts in `exclude` that mean it."""
         self.excluded_found: set[str] = set()
         self._ledger = Ledger()
         self._repeats = _Repeats(inputs)
@@ -128,7 +105,7 @@ class Merger:
         self._setup: str | None = None
         self._setup_source = self._rules = ""
         self._without_setup: Counter[str] = Counter()
-        self._contents: dict[str, tuple[Fingerprint, Path]] = {}
+        self._contents: dict[str, tuple[Entrant, Path]] = {}
 
     @property
     def bots(self) -> Collection[str]:
@@ -139,7 +116,7 @@ class Merger:
         from raceway_cli.ratings.rate import fit_ratings
 
         del self._repeats  # the fit can use its memory
-        rated = fit_ratings(self._ledger, self._adjust_luck, anchor)
+        rated = fit_ratings(self._ledger, self._adjust_luck, self._names.anchor(anchor))
         for text in *self._mixed_conditions(), *_similar_names(self.bots):
             alert(text)
         standings = Standings(
@@ -152,29 +129,34 @@ class Merger:
             ],
             roster_ids=self._names.roster_ids,
             public_names=self._names.by_file,
+            handins=self._names.handins,
         )
         return standings, rated
 
-    def add_file(self, path: Path) -> None:
+    def add_file(self, path: Path, all_versions: bool = False) -> None:
         if is_database(path):
-            with open_results(path) as results:
-                self._add_results(self._with_luck(results) if self._with_luck else results)
+            with open_results(path, all_versions) as results:
+                self.add_results(self._with_luck(results) if self._with_luck else results)
         elif self._with_luck:
             raise BadInput(f"{path}: --adjust-luck needs the moves, which only a results file has")
         else:
             self.add_games(str(path), read_games(path))
 
-    def _add_results(self, results: Results) -> None:
+    def add_results(self, results: Results) -> None:
         header = results.header
         self._check_setup(header.setup, str(results.path))
         self._rules = self._rules or _rules_of(results)
         names, seeds = self._names.add(results), results.seeds
+        self._note_exclusions(results, names)
         self._note_bots(results, names)
         self._note_unranked(results, names)
         self._repeats.next_input()
         dropped: Counter[str] = Counter()
         games_in_deal, ranks_of = header.games_a_deal, lru_cache(4096)(read_ranks)
-        last_deal, withdrawn = 0, set(header.withdrawn)
+        entrants, last_deal = results.entrants, 0
+        withdrawn = {label for label in entrants.by_label if name_of(label) in header.withdrawn}
+        left_out = {label for bot, label in entrants.labels.items() if bot in header.left_out}
+        are_renamed = any(names[label] != label for label in results.counted)
         for (deal, table), group in groupby(results.scan(columns=6), itemgetter(0, 1)):
             rows = list(group)
             if self._excluded and self._has_excluded(names.get(b, b) for b in table.split(",")):
@@ -182,7 +164,7 @@ class Merger:
             if withdrawn and not withdrawn.isdisjoint(table.split(",")):
                 dropped[_WITHDRAWN] += len(rows)
                 continue
-            if header.left_out and not header.left_out.keys().isdisjoint(table.split(",")):
+            if left_out and not left_out.isdisjoint(table.split(",")):
                 dropped[_LEFT_OUT] += len(rows)
                 continue
             if len(rows) != games_in_deal:
@@ -198,7 +180,7 @@ class Merger:
             seed = seeds.of(table, deal)
             for _, _, seating, ranks, faults, luck in rows:
                 bots, ranks = seating.split(","), ranks_of(ranks)
-                if header.people:
+                if are_renamed:
                     bots = [names.get(bot, bot) for bot in bots]
                 faults = read_faults(faults) if faults else ()
                 if faults:
@@ -253,9 +235,19 @@ class Merger:
         return True
 
     def _has_excluded(self, bots: Iterable[str]) -> bool:
-        found = self._excluded.intersection(bots)
+        found = {text for bot in bots for text in self._excluded.get(bot, ())}
         self.excluded_found |= found
         return bool(found)
+
+    def _note_exclusions(self, results: Results, names: dict[str, str]) -> None:
+        """Find whom `exclude` means in this file. A bot's name stands for all its versions."""
+        for text in self._exclude:
+            meant = self._names.meant_by(text)
+            self._excluded.setdefault(meant, set()).add(text)
+            for label, name in names.items():
+                is_earlier = not results.entrants.is_current(label)
+                if is_earlier and name.rpartition("@")[0] == meant != text.rpartition("@")[0]:
+                    self._excluded.setdefault(name, set()).add(text)
 
     def _check_setup(self, setup: str, where: str) -> None:
         if self._setup is None:
@@ -270,7 +262,8 @@ class Merger:
         """Note who is listed without a rating, unless it turns out that they have games."""
         header = results.header
         for bot in (*header.people, *header.left_out):
-            if self._has_excluded([name := names[bot]]) or bot in header.withdrawn:
+            name = names[results.entrants.labels.get(bot, bot)]
+            if self._has_excluded([name]) or bot in header.withdrawn:
                 continue
             if why := header.left_out.get(bot):
                 own = "" if why.failure == "ambiguous" else why.detail
@@ -280,33 +273,35 @@ class Merger:
 
     def _note_bots(self, results: Results, names: dict[str, str]) -> None:
         """Note the bots' time and the file's provenance. A name must mean one bot in all files."""
-        entrants = {
-            names.get(bot, bot): entrant
-            for bot, entrant in results.entrants().items()
-            if bot not in results.header.withdrawn
-        }
+        withdrawn, counters = results.header.withdrawn, results.counters()
+        labels = [label for label in sorted(results.counted) if name_of(label) not in withdrawn]
+        entrants = {names[label]: results.entrants.by_label[label] for label in labels}
         for name, entrant in entrants.items():
-            content, path = self._contents.setdefault(name, (entrant.content, results.path))
-            if changes := entrant.content.changes_since(content):
+            first, path = self._contents.setdefault(name, (entrant, results.path))
+            if (changes := first.changes_to(entrant.version)) and entrant.changes_to(first.version):
                 raise BadInput(
                     f"{results.path} and {path} hold different bots under the name {name}: "
                     f"they differ in {', '.join(changes[:5])}"
                 )
-        for bot, counters in results.counters().items():
-            if (name := names.get(bot, bot)) in entrants and entrants[name].bot.kind != "builtin":
-                self._usage[name].add(counters.usage)
+        for label in labels:
+            if entrants[names[label]].bot.kind != "builtin":
+                self._usage[names[label]].add(counters[label].usage)
         fields = structs.asdict(results.header)
         fields["luck_weights"] = results.current_header().luck_weights if self._with_luck else None
         fields["commitment"] = results.header.commitment
         fields["seed_is_guessable"] = fields["season_is_guessable"] or is_guessable(fields["seed"])
         fields["limits"] = structs.asdict(results.header.limits)
         fields["bots"] = {
-            name: entrant.bot.source if entrant.bot.kind == "builtin" else entrant.content.digest
+            name: entrant.bot.source if entrant.bot.kind == "builtin" else entrant.version.digest
             for name, entrant in entrants.items()
             if name not in self._excluded
         }
         fields["args"] = {name: args for name, each in entrants.items() if (args := each.bot.args)}
-        fields["stored_names"] = {name: bot for bot, name in names.items() if name != bot}
+        fields["stored_names"] = {
+            name: name_of(bot) for bot, name in names.items() if name != name_of(bot)
+        }
+        fields["own_limits"] = {name: e.bot.limits for name, e in entrants.items() if e.bot.limits}
+        fields["versions"] = {names[label]: number_of(label) for label in labels}
         self._sources[results.path] = Provenance(
             **{key: fields[key] for key in Provenance.__struct_fields__}
         )

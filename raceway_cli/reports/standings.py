@@ -6,7 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from raceway_cli.players.player import Usage
+from raceway_cli.players.wire import OwnLimits
 from raceway_cli.ratings.leaderboard import Leaderboard, RaceRating
+from raceway_cli.results.entrants import HandIn
 
 
 class Provenance(Struct, frozen=True):
@@ -38,6 +40,11 @@ class Provenance(Struct, frozen=True):
     """The name in the games and in their seeds, for each bot whose public name is another."""
     luck_weights: str | None = None
     """The hash of the weights by which luck was taken out, if any."""
+    race: str | None = None
+    """Its name, if it is one of a season's."""
+    own_limits: dict[str, OwnLimits] = {}
+    versions: dict[str, int] = {}
+    """The number of the version that is rated, for each bot."""
 
 
 class Unranked(Struct, frozen=True):
@@ -78,11 +85,18 @@ class Standings(Struct, frozen=True):
     roster_ids: dict[str, str] = {}
     """Private."""
     public_names: dict[Path, dict[str, str]] = {}
-    """For each results file that was read, by the names that its games are stored under."""
+    """For each results file that was read, by the labels that its games are stored under."""
     races: list[RaceStandings] = []
     """Empty, unless the ranking combines races."""
     secret_races: list[str] = []
     """The names of races that were left out, since they are not yet revealed."""
+    handins: dict[str, list[HandIn]] = {}
+    """Private."""
+
+    def version_of(self, bot: str) -> tuple[int, str]:
+        """The number and the hash of the version that is rated."""
+        source = next(source for source in self.sources if bot in source.versions)
+        return source.versions[bot], source.bots[bot]
 
     @property
     def commitments(self) -> list[str]:

@@ -87,7 +87,7 @@ class Stats(Struct, frozen=True):
 
 def board_stats(results: Results) -> Stats:
     """The figures of `raceway stats`, over the complete deals."""
-    setup, players = results.setup, results.header.players
+    setup, players, entrants = results.setup, results.header.players, results.entrants
     by_seat, by_order = ([Mean() for _ in range(players)] for _ in range(2))
     course: dict[str, Mean] = defaultdict(Mean)
     skill: dict[tuple[str, str], Mean] = defaultdict(Mean)
@@ -95,13 +95,13 @@ def board_stats(results: Results) -> Stats:
     endings: Counter[str] = Counter()
     use, mean_rounds, shared, replayed = setup.board_use() or BoardUse(), Mean(), 0, 0
     builtins = {
-        name: entrant.bot.source
-        for name, entrant in results.entrants().items()
+        entrants.neutral_name(label): entrant.bot.source
+        for label, entrant in entrants.by_label.items()
         if entrant.bot.kind == "builtin"
     }
 
     for rows in results.complete_deals():
-        records = [row.record(setup, results.seeds) for row in map(Row._make, rows)]
+        records = [results.record(row, entrants.neutral_name) for row in map(Row._make, rows)]
         shares = [record.win_shares() for record in records]
         _add_deal(by_seat, shares)
         _add_deal(by_order, [_by_turn_order(record) for record in records])

@@ -17,9 +17,10 @@ import msgspec
 
 from raceway_cli.errors import BadInput, MachineError, cause_of, refuse_newer_format
 from raceway_cli.reporter import warn
+from raceway_cli.system import outputs
 
-FORMAT = 2
-APPLICATION_ID = int.from_bytes(b"RACE")
+FORMAT = 3
+APPLICATION_ID = int.from_bytes(outputs.APPLICATION_ID)
 SCHEMA = (
     "CREATE TABLE tournament (header TEXT NOT NULL)",
     "CREATE TABLE bots (name TEXT PRIMARY KEY, entry TEXT NOT NULL, conduct TEXT NOT NULL)",
@@ -31,6 +32,7 @@ SCHEMA = (
     ) WITHOUT ROWID""",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
+HANDINS_TABLE = "CREATE TABLE IF NOT EXISTS handins (bot TEXT PRIMARY KEY, list TEXT NOT NULL)"
 
 
 class Damaged(sqlite3.DatabaseError):

@@ -1,7 +1,8 @@
 """Tables, deals and seatings: how the games in a results file are grouped, and get their dice.
 
 A table is a choice of bots, sorted by name. A deal is one table playing one set of dice in every
-seating.
+seating. In a stored game a bot goes by its label, which is its name, followed by the number of any
+version above the first, as in `ada@2`.
 """
 
 from functools import cache
@@ -22,6 +23,19 @@ Deal = tuple[Table, int]
 ScheduleName = Literal["round-robin", "gauntlet", "sample"]
 Absences = list[tuple[int, int | None]]
 """When a bot was not in the field: after one deal, up to another or for good."""
+
+
+def label_of(name: str, version: int) -> str:
+    return name if version == 1 else f"{name}@{version}"
+
+
+def name_of(label: str) -> str:
+    return label.partition("@")[0]
+
+
+def number_of(label: str) -> int:
+    """The number of the version that has this label."""
+    return int(label.partition("@")[2] or 1)
 
 
 @cache
@@ -66,23 +80,24 @@ class DealSeeds(Struct, frozen=True):
 
     seed: str
     generations: dict[str, int] = {}
-    """How often each bot was given fresh dice, if it ever was."""
+    """By label, how often the bot had been given fresh dice by then, if it ever was."""
     dice_names: dict[str, str] = {}
     """What stands for a bot in place of its name and generation, so that bots can share dice."""
 
     def of(self, names: str, deal: int) -> str:
-        """The seed of a deal at the table of these names, joined by commas."""
+        """The seed of a deal at the table of these labels, joined by commas."""
         return deal_seed(self.seed, self.with_generations(names), deal)
 
     def with_generations(self, names: str) -> str:
         """The table as it enters a seed: `ada#2,greedy` if ada is in generation 2."""
-        if not self.generations and not self.dice_names:
+        if not self.generations and not self.dice_names and "@" not in names:
             return names
-        words = [self.dice_names.get(name) or self._word(name) for name in names.split(",")]
+        words = map(self.dice_name, names.split(","))
         return ",".join(sorted(words))  # `#` sorts before all that a name may hold
 
-    def _word(self, name: str) -> str:
-        return f"{name}#{self.generations[name]}" if name in self.generations else name
+    def dice_name(self, label: str) -> str:
+        name, generation = name_of(label), self.generations.get(label)
+        return self.dice_names.get(name) or (f"{name}#{generation}" if generation else name)
 
 
 class DealOrigin(Struct, frozen=True):

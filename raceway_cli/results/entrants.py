@@ -1,28 +1,44 @@
-"""Who is behind a bot in a results file, and why an entrant may have no rank.
+"""Who is behind a bot in a results file: its versions, its names, and what was handed in.
 
 Games are stored under a bot's name, which also enters the seeds of its deals. A roster's entrant
 plays under a neutral name such as `entrant-7`, so their public name can be corrected at any time,
 and their id stays out of every game.
 """
 
-from collections.abc import Mapping
-from typing import Literal
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Literal
 
-from msgspec import Struct, field, structs
+from msgspec import Meta, Struct, field, structs
 
 from raceway_cli.bots.bot import Bot
-from raceway_cli.bots.fingerprint import Fingerprint
+from raceway_cli.bots.files import is_output, is_source
+from raceway_cli.bots.version import Version
+from raceway_cli.errors import BadInput
 from raceway_cli.players.player import Usage
-from raceway_cli.results.deals import Absences
+from raceway_cli.results.deals import Absences, label_of, name_of, number_of
+from raceway_cli.text import quoted, suggest
 
 Failure = Literal["missing", "ambiguous", "unreadable", "build", "start"]
+Fate = Literal["plays", "earlier", "removed", "lost", "ambiguous", "unreadable", "build", "start"]
 
+PUBLIC_FATES: dict[Fate, str] = {
+    "earlier": "a later one plays",
+    "removed": "it was taken out of the entries",
+    "lost": "it is no longer among the entries, and the home has no copy",
+    "ambiguous": "its name fits another entrant too",
+    "unreadable": "it cannot be read as a bot",
+    "build": "its build failed",
+    "start": "it does not start",
+}
 PUBLIC_REASONS: dict[Failure, str] = {
     "missing": "no entry was found",
     "ambiguous": "the entry's file name fits another entrant too",
-    "unreadable": "the latest entry is broken: it cannot be read as a bot",
-    "build": "the latest entry is broken: its build failed",
-    "start": "the latest entry is broken: it does not start",
+    "unreadable": f"the latest entry is broken: {PUBLIC_FATES['unreadable']}",
+    "build": f"the latest entry is broken: {PUBLIC_FATES['build']}",
+    "start": f"the latest entry is broken: {PUBLIC_FATES['start']}",
 }
 
 
@@ -51,19 +67,54 @@ class LeftOut(Struct, frozen=True):
         return self.detail
 
 
-def bot_called(text: str, people: Mapping[str, Person]) -> str:
-    """The name in the games of whoever has this public name or roster id; or else `text`."""
-    by_id = {person.id: bot for bot, person in people.items()}
-    by_name = {person.name: bot for bot, person in people.items()}
-    return (by_id | by_name).get(text, text)
+class HandIn(Struct, frozen=True):
+    """A file or folder that an entrant handed in, as a results file stores it."""
+
+    name: str
+    """Private, since it may hold a roster id."""
+    content: Annotated[str, Meta(pattern="^([0-9a-f]{16})?$")]
+    """The hash under which the home keeps it, or nothing if it could not be kept."""
+    seen: str
+    fate: Fate = "earlier"
+    """What became of it in the latest run."""
+    detail: str = ""
+    """Private, as that of `LeftOut` is."""
+
+    @property
+    def reason(self) -> str:
+        """Why it does not play, in words that may be published."""
+        return PUBLIC_FATES.get(self.fate, "")
+
+
+def later_than_playing(handins: list[HandIn]) -> list[HandIn]:
+    """The entrant's own hand-ins that came after the one that plays, the latest first."""
+    fates = [handin.fate for handin in handins]
+    later = handins[fates.index("plays") + 1 :] if "plays" in fates else []
+    return [handin for handin in reversed(later) if handin.fate != "ambiguous"]
 
 
 class Entrant(Struct, frozen=True):
-    """A bot in a tournament: how it is run, what it was made of, and which deals it missed."""
+    """One version of a bot in a tournament: how it is run, and which deals the bot missed."""
 
     bot: Bot
-    content: Fingerprint
+    version: Version
     away: Absences
+    seen: str | None = None
+    """When it first entered, or "" if that is not known. None if an earlier release stored it."""
+
+    def changes_to(self, now: Version, may_gain_files: bool = True) -> list[str]:
+        """What makes `now` another version than this one.
+
+        Earlier releases did not list a script's helpers or a folder's new data, and did list their
+        own output. Such files tell nothing about a version that they stored."""
+        changes = now.changes_since(self.version)
+        if self.seen is not None:
+            return changes
+        added = now.files.keys() - self.version.files.keys() if may_gain_files else set()
+        unknown = {name for name in added if not (self.bot.has_own_folder and is_source(name))}
+        gone = self.version.files.keys() - now.files.keys()
+        unknown |= {name for name in gone if is_output(Path(self.bot.folder, name))}
+        return [change for change in changes if change not in unknown]
 
     @property
     def has_left(self) -> bool:
@@ -82,8 +133,93 @@ class Entrant(Struct, frozen=True):
         return structs.replace(self, away=[*self.away, (begun, None)])
 
 
+class Entrants:
+    """The bots of a results file with all their versions, and every name that each goes by.
+
+    `numbers` has the current version of the bots that have several, and `places` the files that
+    were handed in. They and `people` are by the names that the bots play under."""
+
+    def __init__(
+        self,
+        by_label: Mapping[str, Entrant],
+        numbers: Mapping[str, int],
+        people: Mapping[str, Person],
+        places: Mapping[str, str],
+    ) -> None:
+        self.by_label, self.people, self._places = by_label, people, places
+        self.labels = {
+            name: label_of(name, numbers.get(name, 1)) for name in map(name_of, by_label)
+        }
+        """The label of each bot's current version."""
+        self._numbers: dict[str, list[int]] = defaultdict(list)
+        for label in by_label:
+            self._numbers[name_of(label)].append(number_of(label))
+
+    @classmethod
+    def of(
+        cls, bots: Iterable[Bot], people: Mapping[str, Person], places: Mapping[str, str]
+    ) -> "Entrants":
+        """The names of bots that are yet to enter."""
+        return cls({bot.name: Entrant(bot, Version(()), []) for bot in bots}, {}, people, places)
+
+    @cached_property
+    def current(self) -> dict[str, Entrant]:
+        return {name: self.by_label[label] for name, label in self.labels.items()}
+
+    def versions_of(self, name: str) -> dict[int, Entrant]:
+        numbers = sorted(self._numbers.get(name, ()))
+        return {number: self.by_label[label_of(name, number)] for number in numbers}
+
+    def is_current(self, label: str) -> bool:
+        return self.labels.get(name_of(label), label) == label
+
+    def neutral_name(self, label: str) -> str:
+        """A version's name in JSON: the bot's own, and `@1` or so after it for an earlier one."""
+        return name_of(label) + self._ending(label)
+
+    def public_name(self, label: str) -> str:
+        """The same under the name that people know."""
+        return self.person_called(name_of(label)) + self._ending(label)
+
+    def person_called(self, name: str) -> str:
+        return self.people[name].name if name in self.people else name
+
+    def _ending(self, label: str) -> str:
+        return "" if self.is_current(label) else f"@{number_of(label)}"
+
+    @cached_property
+    def aliases(self) -> dict[str, tuple[str, int | None]]:
+        """Every text that names a bot, with that bot's name and perhaps one of its versions.
+
+        A public name comes before a roster id, and that before a neutral name. Last come the file
+        that was handed in and the submitted version, as far as they are one bot's alone."""
+        others = [(entrant.bot.source, name) for name, entrant in self.current.items()]
+        others += [(PureWindowsPath(place).name, name) for name, place in self._places.items()]
+        uses = Counter(text for text, _ in others)
+        known = [*self.labels, *self._places, *self.people]
+        names = {name: name for name in known}
+        names |= {person.id: name for name, person in self.people.items()}
+        names |= {self.person_called(name): name for name in known}
+        found: dict[str, tuple[str, int | None]]
+        found = {text: (name, None) for text, name in others if uses[text] == 1}
+        for text, name in names.items():
+            found |= {f"{text}@{number}": (name, number) for number in self._numbers.get(name, ())}
+        return found | {text: (name, None) for text, name in names.items()}
+
+    def find(self, text: str, where: object) -> tuple[str, int | None]:
+        """The bot that any of its names means, and the version if one is named. Raises BadInput."""
+        name, number = self.aliases.get(text, ("", None))
+        if name in self.labels:
+            return name, number
+        bot, _ = self.aliases.get(text.rpartition("@")[0], ("", None))
+        hint = suggest(text, list(map(self.person_called, self.labels)))
+        if numbers := self._numbers.get(bot):
+            hint = f"{self.person_called(bot)} has the versions 1 to {max(numbers)}"
+        raise BadInput(f"{where}: no bot {quoted(text)}; {hint}")
+
+
 class BotCounters(Struct):
-    """What is counted of a bot across the runs of a tournament."""
+    """What is counted of a version across the runs of a tournament."""
 
     usage: Usage = field(default_factory=Usage)
     stalls: int = 0

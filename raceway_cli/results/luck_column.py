@@ -10,9 +10,7 @@ from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import Row
 from raceway_cli.results.stored import as_json
 
-# `--replay-bot` may have put another game under the same key since this one was read.
-_SET_LUCK = """UPDATE games SET luck = ?
-    WHERE deal = ? AND names = ? AND bots = ? AND moves = ? AND faults IS ?"""
+_SET_LUCK = "UPDATE games SET luck = ? WHERE deal = ? AND names = ? AND bots = ?"
 
 
 class LuckMethod(NamedTuple):
@@ -31,7 +29,9 @@ def drop_outdated_luck(results: Results, method: LuckMethod) -> None:
 
 
 def count_unmeasured(results: Results) -> int:
-    return int(results.db.execute("SELECT count(*) FROM games WHERE luck IS NULL").fetchone()[0])
+    query = "SELECT names, count(*) FROM games WHERE luck IS NULL GROUP BY names"
+    counted, tables = results.counted, results.db.execute(query).fetchall()
+    return sum(games for names, games in tables if counted.issuperset(str(names).split(",")))
 
 
 def unmeasured(results: Results) -> Iterator[Row]:
@@ -39,13 +39,9 @@ def unmeasured(results: Results) -> Iterator[Row]:
 
 
 def store_luck(results: Results, measured: Iterable[Row], method: LuckMethod) -> None:
-    """Store each row's luck, if the file still holds the very game that was measured."""
     with transaction(results.db):
         _adopt(results, method)
-        results.db.executemany(
-            _SET_LUCK,
-            [(row.luck, row.deal, row.names, row.bots, row.moves, row.faults) for row in measured],
-        )
+        results.db.executemany(_SET_LUCK, [(r.luck, r.deal, r.names, r.bots) for r in measured])
 
 
 def change_or_copy(results: Results, change: Callable[[Results], None]) -> Results:
@@ -55,7 +51,7 @@ def change_or_copy(results: Results, change: Callable[[Results], None]) -> Resul
     except sqlite3.OperationalError as error:
         if not is_read_only(error):
             raise
-        copy = Results(results.path, sqlite3.connect(""))
+        copy = Results(results.path, sqlite3.connect(""), results.all_versions)
         results.db.backup(copy.db)
         change(copy)
         return copy

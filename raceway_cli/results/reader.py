@@ -1,8 +1,10 @@
 """Reading a results file, which a tournament may be writing to meanwhile."""
 
+import re
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
 from itertools import chain, groupby
 from operator import attrgetter, itemgetter
@@ -10,36 +12,49 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import structs
 
 from raceway_cli.engine.loading import restore
 from raceway_cli.engine.record import Record
 from raceway_cli.engine.setup import Setup
-from raceway_cli.errors import BadInput, BadRecord, MachineError
+from raceway_cli.errors import BadInput, BadRecord
+from raceway_cli.players.wire import Limits
 from raceway_cli.results.database import Damaged, connected, is_blank, sqlite_accepts
-from raceway_cli.results.deals import DealOrigin, DealSeeds, Table
-from raceway_cli.results.entrants import BotCounters, Entrant, bot_called
+from raceway_cli.results.deals import DealOrigin, DealSeeds, Table, label_of, name_of
+from raceway_cli.results.entrants import BotCounters, Entrants, HandIn
 from raceway_cli.results.rows import COLUMNS, Row, check_rows
 from raceway_cli.results.season import is_season, read_season
 from raceway_cli.results.stored import Header, StoredCounters, StoredEntrant, upgrade
 from raceway_cli.system.files import is_stream, unreadable
-from raceway_cli.text import abridged, quoted, suggest
+from raceway_cli.text import abridged, quoted
 
 # A reader that pauses in the middle of a query makes the writer's log grow without end.
 _PAGE = 2000
 
 
 class Results:
-    """An open results file. All that comes out of it has been checked for damage."""
+    """An open results file. All that comes out of it has been checked for damage.
 
-    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+    Its games are those of the bots' current versions, or with `all_versions` of every one. Which
+    versions there are is read once, so a run that adds one meanwhile cannot mix it in."""
+
+    def __init__(
+        self, path: Path, connection: sqlite3.Connection, all_versions: bool = False
+    ) -> None:
         self.path = path
         self.db = connection
-        self._entrants_version: tuple[int, int] | None = None
-        self._entrants: dict[str, Entrant] = {}
+        self.all_versions = all_versions
+
+    @cached_property
+    def _at_first_sight(self) -> tuple[Header, Sequence[tuple[str, str]]]:
+        with self.db:
+            self.db.execute("BEGIN")
+            entries = self._select(tuple[str, str], "SELECT name, entry FROM bots ORDER BY name")
+            return self.current_header(), entries
 
     @cached_property
     def header(self) -> Header:
-        return self.current_header()
+        return self._at_first_sight[0]
 
     def current_header(self) -> Header:
         """The header as it is now, since another process may have rewritten it."""
@@ -66,28 +81,47 @@ class Results:
     def seeds(self) -> DealSeeds:
         return DealSeeds(self.header.seed, self.header.generations, self.header.dice_names)
 
-    def origin(self, game: str) -> DealOrigin:
-        """Where the stored game with this id got its dice."""
-        deal, _, bots = game.partition(":")
-        table = self.seeds.with_generations(",".join(sorted(bots.split(","))))
-        return DealOrigin(self.header.race, table, int(deal))
+    def origin(self, row: Row) -> DealOrigin:
+        """Where a game got its dice."""
+        return DealOrigin(self.header.race, self.seeds.with_generations(row.names), row.deal)
 
-    def entrants(self) -> dict[str, Entrant]:
-        """Every bot that ever entered. They are read again only if the file has changed."""
-        version = self.db.execute("PRAGMA data_version").fetchone()[0], self.db.total_changes
-        if version != self._entrants_version:
-            entries = self._select(tuple[str, str], "SELECT name, entry FROM bots ORDER BY name")
-            self._entrants = {
-                name: msgspec.json.decode(entry, type=StoredEntrant).live()
-                for name, entry in entries
-            }
-            self._entrants_version = version
-            if any(name != entrant.bot.name for name, entrant in self._entrants.items()):
+    @cached_property
+    def entrants(self) -> Entrants:
+        """Every bot that ever entered."""
+        header, entries = self._at_first_sight
+        by_label = {
+            label: msgspec.json.decode(entry, type=StoredEntrant).live() for label, entry in entries
+        }
+        for label, entrant in by_label.items():
+            if not re.fullmatch(rf"{re.escape(entrant.bot.name)}(@[1-9]\d{{0,8}})?", label):
                 raise Damaged("a bot's entry is under another name")
-        return self._entrants
+        entrants = Entrants(by_label, header.current, header.people, header.places)
+        if not by_label.keys() >= set(entrants.labels.values()):
+            raise Damaged("a bot's current version is not in it")
+        return entrants
+
+    @property
+    def counted(self) -> set[str]:
+        """The labels of the versions whose games are read."""
+        return set(self.entrants.by_label if self.all_versions else self.entrants.labels.values())
+
+    def with_all_versions(self) -> "Results":
+        results = copy(self)
+        results.all_versions = True
+        return results
+
+    def limits_of(self, label: str) -> Limits:
+        return self.header.limits.live().with_own(self.entrants.by_label[label].bot.limits)
+
+    def handins(self) -> dict[str, list[HandIn]]:
+        """What each entrant has handed in, the latest last."""
+        if not self.db.execute("SELECT 1 FROM sqlite_master WHERE name = 'handins'").fetchone():
+            return {}
+        rows = self._select(tuple[str, str], "SELECT bot, list FROM handins")
+        return {bot: msgspec.json.decode(text, type=list[HandIn]) for bot, text in rows}
 
     def counters(self) -> dict[str, BotCounters]:
-        """What has been counted of each bot, over all runs."""
+        """What has been counted of each version over all runs, by label."""
         rows = self._select(tuple[str, str], "SELECT name, conduct FROM bots ORDER BY name")
         return {name: msgspec.json.decode(text, type=StoredCounters).live() for name, text in rows}
 
@@ -108,23 +142,37 @@ class Results:
         return {bots for (bots,) in self.db.execute(query, (deal, ",".join(table)))}
 
     def games_by_table(self, first: int, last: int) -> dict[Table, int]:
-        """How many games each table has stored, in the deals from `first` to `last`."""
+        """How many games the current versions have in the deals from `first` to `last`, by the
+        sorted names of their table."""
         # Within one deal the key is in order of `names`, so `=` spares SQLite a sort.
         deals = "deal = ?1 AND deal = ?2" if first == last else "deal BETWEEN ?1 AND ?2"
         query = f"SELECT names, count(*) FROM games WHERE {deals} GROUP BY names"
         rows = self._select(tuple[str, int], query, first, last)
-        return {tuple(names.split(",")): games for names, games in rows}
+        tables = {tuple(names.split(",")): games for names, games in rows}
+        if not self.header.current:
+            return tables
+        return {
+            tuple(sorted(map(name_of, table))): games
+            for table, games in tables.items()
+            if all(map(self.entrants.is_current, table))
+        }
 
-    def record(self, game: str) -> Record:
-        """The game with an id such as `17:ada,greedy`."""
+    def row(self, game: str) -> Row:
+        """The game with an id such as `17:ada@2,greedy`, of whichever versions."""
         number, _, bots = game.partition(":")
         deal = int(number) if number.isdecimal() and len(number) < 18 else 0
-        for row in self.deal(tuple(sorted(bots.split(","))), deal):
-            if row.bots == bots:
-                return row.record(self.setup, self.seeds)
+        labels = [label.removesuffix("@1") for label in bots.split(",")]
+        for row in self.deal(tuple(sorted(labels)), deal):
+            if row.labels == labels and self.entrants.by_label.keys() >= set(labels):
+                return row
         raise BadInput(
             f"{self.path}: no game {quoted(game)}; `raceway games` lists ids{self.example_id()}"
         )
+
+    def record(self, row: Row, named: Callable[[str], str] | None = None) -> Record:
+        """A game under its bots' own names, or under what `named` makes of their labels."""
+        record = row.record(self.setup, self.seeds)
+        return structs.replace(record, bots=tuple(map(named, row.labels))) if named else record
 
     def example_id(self) -> str:
         """A clause that ends a message with one of the games' ids, or "" if there is no game."""
@@ -135,23 +183,24 @@ class Results:
         select, key = f"SELECT {', '.join(COLUMNS[:columns])} FROM games", "deal, names, bots"
         order = f"ORDER BY {key} LIMIT {_PAGE}"
         page = self.db.execute(f"{select} WHERE {where} {order}").fetchall()
+        known, counted = self.entrants.by_label.keys(), self.counted
         while page:
-            if unknown := check_rows(page, self.header.players) - self.entrants().keys():
+            playing = check_rows(page, self.header.players)
+            if (new := playing - known) and (unknown := new - self.counters().keys()):
                 raise Damaged(f"it has games of {quoted(min(unknown))}, but no such bot")
             first_deal, last_deal = page[0][0], page[-1][0]
             if first_deal < 1 or last_deal > self.current_header().deals:
                 raise Damaged("it has games of a deal that was never scheduled")
-            yield page
+            if playing <= counted:
+                yield page
+            else:
+                yield [row for row in page if counted.issuperset(row[1].split(","))]
             query = f"{select} WHERE ({key}) > (?, ?, ?) AND {where} {order}"
             page = self.db.execute(query, page[-1][:3]).fetchall()
 
     def scan(self, columns: int = len(COLUMNS)) -> Iterator[Any]:
         """The first columns of every row, as plain tuples, by deal, table and seating."""
-        before = self.entrants()
-        for page in self.pages(columns):
-            self._refuse_replaced_bots(before)
-            yield from page
-        self._refuse_replaced_bots(before)
+        return chain.from_iterable(self.pages(columns))
 
     def complete_deals(self, columns: int = len(COLUMNS)) -> Iterator[list[Any]]:
         """The rows of each deal that has all its seatings, as plain tuples."""
@@ -159,36 +208,27 @@ class Results:
             if len(deal := list(group)) == self.header.games_a_deal:
                 yield deal
 
-    def public_name(self, bot: str) -> str:
-        """The name that people know, given the name in the games."""
-        return self.header.people[bot].name if bot in self.header.people else bot
+    def labels_of(self, text: str) -> list[str]:
+        """The versions that a name of a bot stands for: the one that it names, or those counted."""
+        name, number = self.entrants.find(text, self.path)
+        if number is None and not self.all_versions:
+            return [self.entrants.labels[name]]
+        return [
+            label_of(name, n) for n in ([number] if number else self.entrants.versions_of(name))
+        ]
 
-    def find_bot(self, text: str) -> str:
-        """The name in the games of the bot that has this name, public name or roster id."""
-        if (bot := bot_called(text, self.header.people)) not in self.entrants():
-            names = list(map(self.public_name, self.entrants()))
-            raise BadInput(f"{self.path}: no bot {quoted(text)}; {suggest(text, names)}")
-        return bot
-
-    def rows(self, bot: str | None = None) -> Iterator[Row]:
-        """The games of complete deals, all or one bot's, by deal and then by their bots."""
-        bot = None if bot is None else self.find_bot(bot)
-        rows = map(Row._make, chain.from_iterable(self.complete_deals()))
-        own = (row for row in rows if bot is None or bot in row.names.split(","))
+    def rows(self, labels: Collection[str] = ()) -> Iterator[Row]:
+        """The games of complete deals, all or those of some versions, by deal and then by bots."""
+        wanted = set(labels)
+        results = self if wanted <= self.counted else self.with_all_versions()
+        rows = map(Row._make, chain.from_iterable(results.complete_deals()))
+        own = (row for row in rows if not wanted or not wanted.isdisjoint(row.labels))
         for _, games in groupby(own, attrgetter("deal")):
-            # A comma sorts before all that a name may hold, so this is the lists' order too.
-            yield from sorted(games, key=attrgetter("bots"))
+            yield from sorted(games, key=self._order)
 
-    def _refuse_replaced_bots(self, before: Mapping[str, Entrant]) -> None:
-        """Stop if `--replay-bot` has replaced a bot since `before`, or its versions would mix."""
-        now, generations = self.entrants(), self.current_header().generations
-        for name, entrant in before.items():
-            has_new_dice = generations.get(name) != self.header.generations.get(name)
-            if name not in now or now[name].content != entrant.content or has_new_dice:
-                raise MachineError(
-                    f"{self.path}: the games of {name} were replaced while they were being read; "
-                    "run the command again"
-                )
+    def _order(self, row: Row) -> Any:
+        # A comma sorts before all that a name may hold, so the text is in the lists' order too.
+        return [label.split("@") for label in row.labels] if self.header.current else row.bots
 
     def _select(self, row_type: Any, query: str, *values: object) -> Sequence[Any]:
         rows = self.db.execute(query, values).fetchall()
@@ -212,13 +252,23 @@ def is_database(path: Path) -> bool:
 
 
 @contextmanager
-def open_results(path: Path) -> Iterator[Results]:
+def open_results(path: Path, all_versions: bool = False) -> Iterator[Results]:
     if not is_database(path):
         raise BadInput(f"{path}: not a results file; `raceway tournament --out` writes those")
     with connected(path) as connection:
         if is_blank(connection):
             raise BadInput(f"{path}: the results file holds no tournament yet")
         try:
-            yield Results(path, connection)
+            yield Results(path, connection, all_versions)
         except BadRecord as error:
             raise BadRecord(f"{path}: the results file is damaged: {error}") from None
+
+
+@contextmanager
+def open_if_begun(path: Path) -> Iterator[Results | None]:
+    """The results that a run would resume, or None if it would begin them."""
+    if not path.is_file() or not is_database(path):
+        yield None
+        return
+    with connected(path, writing=True) as db:
+        yield None if is_blank(db) else Results(path, db)

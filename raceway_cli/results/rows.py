@@ -13,7 +13,7 @@ from raceway_cli.engine.outcome import Ending, Outcome
 from raceway_cli.engine.record import Fault, FaultSummary, Record
 from raceway_cli.engine.setup import Setup
 from raceway_cli.results.database import Damaged
-from raceway_cli.results.deals import DealSeeds
+from raceway_cli.results.deals import DealSeeds, name_of
 from raceway_cli.results.stored import StoredFault
 
 _encode = msgspec.json.Encoder().encode
@@ -42,7 +42,7 @@ class GameLine(Struct, frozen=True):
 class Row(NamedTuple):
     """A game as the table `games` holds it, in the order of its columns.
 
-    `names` is the table and `bots` the seating, joined by commas. Lists are JSON."""
+    `names` is the table and `bots` the seating: labels, joined by commas. Lists are JSON."""
 
     deal: int
     names: str
@@ -59,12 +59,16 @@ class Row(NamedTuple):
     def id(self) -> str:
         return f"{self.deal}:{self.bots}"
 
+    @property
+    def labels(self) -> list[str]:
+        return self.bots.split(",")
+
     def record(self, setup: Setup, seeds: DealSeeds) -> Record:
         """The game, given the tournament's set-up and seeds."""
         record = Record(
             setup,
             seeds.of(self.names, self.deal),
-            tuple(self.bots.split(",")),
+            tuple(map(name_of, self.labels)),
             _read_moves(self.moves),
             read_faults(self.faults),
             _read_info(self.info) if self.info else {},
@@ -79,9 +83,8 @@ class Row(NamedTuple):
         _read_info(self.info or "{}")
         check_shape(self.bots.count(",") + 1, read_ranks(self.ranks), read_faults(self.faults))
 
-    def line(self, setup: Setup, seeds: DealSeeds) -> GameLine:
-        summary = msgspec.structs.asdict(self.record(setup, seeds).summary())
-        return GameLine(self.id, self.deal, **summary)
+    def line(self, record: Record) -> GameLine:
+        return GameLine(self.id, self.deal, **msgspec.structs.asdict(record.summary()))
 
 
 COLUMNS = Row._fields

@@ -1,24 +1,26 @@
-"""Writing the results file. One run at a time, and each write whole or not at all."""
+"""Writing the results file. One run at a time, and each write whole or not at all.
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+A game that is stored is never deleted or replaced.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from raceway_cli.errors import BadInput, MachineError
-from raceway_cli.results.database import SCHEMA, connected, is_blank, transaction
-from raceway_cli.results.deals import Table
-from raceway_cli.results.entrants import BotCounters, Entrant
+from raceway_cli.results.database import HANDINS_TABLE, SCHEMA, connected, is_blank, transaction
+from raceway_cli.results.entrants import BotCounters, Entrant, HandIn
 from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import COLUMNS
 from raceway_cli.results.stored import Header, StoredCounters, StoredEntrant, as_json
-from raceway_cli.results.targets import RESULTS, check_target
+from raceway_cli.results.targets import check_target
 from raceway_cli.system.files import create, folder_if_used, make_private
 from raceway_cli.system.locks import locked
 from raceway_cli.system.machine import is_on_network
+from raceway_cli.system.outputs import RESULTS, lock_of
 
 _ADD_GAME = f"INSERT INTO games VALUES ({', '.join('?' * len(COLUMNS))})"
-_HAS_BOT = "instr(',' || names || ',', ',' || ? || ',')"
 
 
 class Store(Results):
@@ -28,8 +30,10 @@ class Store(Results):
     def is_new(self) -> bool:
         return is_blank(self.db)
 
-    def begin(self, header: Header, entrants: Mapping[str, Entrant], redo: Collection[str]) -> None:
-        """Begin or resume a tournament, dropping the games of the bots in `redo`."""
+    def begin(
+        self, header: Header, entrants: Mapping[str, Entrant], handins: Mapping[str, list[HandIn]]
+    ) -> None:
+        """Begin or resume a tournament, with its bots' versions by label."""
         for ending in ("", "-wal"):  # which hold the seed
             make_private(Path(f"{self.path.resolve()}{ending}"))
         self._choose_journal()
@@ -41,17 +45,23 @@ class Store(Results):
             else:  # a leaderboard may be measuring luck, and that needs no lock
                 now = self.current_header()
                 header.luck_version, header.luck_weights = now.luck_version, now.luck_weights
-            self.db.execute(f"PRAGMA user_version = {header.format}")
+            if handins:
+                self.db.execute(HANDINS_TABLE)
+                self.db.executemany(
+                    "INSERT OR REPLACE INTO handins VALUES (?, ?)",
+                    [(bot, as_json(listed)) for bot, listed in handins.items()],
+                )
+            (stored_format,) = self.db.execute("PRAGMA user_version").fetchone()
+            needed = max(stored_format, header.format, 3 if handins else 1)
+            self.db.execute(f"PRAGMA user_version = {needed}")
             self.db.execute("DELETE FROM tournament")
             self.db.execute("INSERT INTO tournament VALUES (?)", (as_json(header),))
-            for name in redo:
-                self.db.execute(f"DELETE FROM games WHERE {_HAS_BOT}", (name,))
-                self.db.execute("DELETE FROM bots WHERE name = ?", (name,))
             self.db.executemany(
                 "INSERT INTO bots VALUES (?1, ?2, ?3) ON CONFLICT (name) DO UPDATE SET entry = ?2",
                 [(name, as_json(StoredEntrant.of(e)), no_counts) for name, e in entrants.items()],
             )
-        self.header = header
+        for remembered in ("_at_first_sight", "header", "entrants"):
+            vars(self).pop(remembered, None)
 
     def add(self, rows: Iterable[Sequence[Any]], counters: Mapping[str, BotCounters]) -> None:
         """Store games, together with the bots' counters as they stand after those games."""
@@ -61,12 +71,6 @@ class Store(Results):
                 "UPDATE bots SET conduct = ? WHERE name = ?",
                 [(as_json(StoredCounters.of(counts)), name) for name, counts in counters.items()],
             )
-
-    def drop_deals_after(self, table: Table, deal: int) -> None:
-        """Drop a table's games in later deals."""
-        query = "DELETE FROM games WHERE deal > ? AND names = ?"
-        with transaction(self.db):
-            self.db.execute(query, (deal, ",".join(table)))
 
     def _choose_journal(self) -> None:
         """A write-ahead log is faster, but needs memory shared by all who have the file open."""
@@ -87,7 +91,7 @@ def open_store(path: Path) -> Iterator[Store]:
         real = path.resolve()
         stack.enter_context(folder_if_used(real.parent))
         try:
-            stack.enter_context(locked(real.with_name(f".raceway-lock-{real.name}"), wait=False))
+            stack.enter_context(locked(lock_of(real), wait=False))
             if not real.exists():
                 create(real, private=True)
                 stack.callback(_remove_if_empty, real)

@@ -10,10 +10,10 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from raceway_cli.bots.bot import Bot
-from raceway_cli.bots.fingerprint import Fingerprint
+from raceway_cli.bots.version import Fingerprint, Version
 from raceway_cli.engine.record import Fault
 from raceway_cli.players.player import Usage
-from raceway_cli.players.wire import Limits
+from raceway_cli.players.wire import LimitName, Limits
 from raceway_cli.results.deals import ScheduleName, commitment, seatings
 from raceway_cli.results.entrants import BotCounters, Entrant, LeftOut, Person
 
@@ -118,11 +118,15 @@ class Header(Struct):
     withdrawn: list[str] = []
     """Those of the `people` who are no longer on the roster."""
 
+    # The key of format 3. The `generations` of later versions are by their labels.
+    current: dict[str, Annotated[int, Meta(ge=1)]] = {}
+    """The number of the version that counts, for each bot that has several."""
+
     @property
     def format(self) -> int:
         """The oldest format that can hold this header."""
         by_bot = self.people, self.left_out, self.generations, self.dice_names
-        return 2 if any((*by_bot, self.seatings, self.race)) else 1
+        return 3 if self.current else 2 if any((*by_bot, self.seatings, self.race)) else 1
 
     def is_sandboxed(self, bot: str) -> bool:
         return self.sandbox and bot not in self.outside_sandbox
@@ -158,6 +162,9 @@ class StoredBot(Struct, frozen=True, omit_defaults=True):
     env: dict[str, str]
     requirements: str | None = None
     shared_requirements: str | None = None
+    limits: dict[LimitName, int | None] = {}
+    handin: str | None = None
+    note: str | None = None
 
     @classmethod
     def of(cls, bot: Bot) -> Self:
@@ -173,6 +180,9 @@ class StoredBot(Struct, frozen=True, omit_defaults=True):
             env=bot.env,
             requirements=bot.requirements,
             shared_requirements=bot.shared_requirements,
+            limits=bot.limits,
+            handin=bot.handin,
+            note=bot.note,
         )
 
     def live(self) -> Bot:
@@ -188,36 +198,27 @@ class StoredBot(Struct, frozen=True, omit_defaults=True):
             env=self.env,
             requirements=self.requirements,
             shared_requirements=self.shared_requirements,
+            limits=self.limits,
+            handin=self.handin,
+            note=self.note,
         )
-
-
-class StoredFingerprint(Struct, frozen=True):
-    run: tuple[str, ...]
-    build: tuple[str, ...]
-    env: dict[str, str]
-    files: dict[str, str]
-
-    @classmethod
-    def of(cls, content: Fingerprint) -> Self:
-        return cls(content.run, content.build, content.env, content.files)
-
-    def live(self) -> Fingerprint:
-        return Fingerprint(run=self.run, build=self.build, env=self.env, files=self.files)
 
 
 class StoredEntrant(Struct, frozen=True):
     """The column `entry` of the table `bots`."""
 
     bot: StoredBot
-    content: StoredFingerprint
+    content: Fingerprint
     away: list[tuple[int, int | None]]
+    seen: str | None = None
 
     @classmethod
     def of(cls, entrant: Entrant) -> Self:
-        return cls(StoredBot.of(entrant.bot), StoredFingerprint.of(entrant.content), entrant.away)
+        bot, content = StoredBot.of(entrant.bot), entrant.version.fingerprint
+        return cls(bot, content, entrant.away, entrant.seen)
 
     def live(self) -> Entrant:
-        return Entrant(self.bot.live(), self.content.live(), self.away)
+        return Entrant(self.bot.live(), Version.of(self.content), self.away, self.seen)
 
 
 class StoredUsage(Struct, frozen=True):

@@ -7,61 +7,28 @@ All that lies in a site is published with it, so a site and private files never 
 
 import errno
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from msgspec import Struct
-
 from raceway_cli.errors import BadInput
 from raceway_cli.results.season import is_season
-from raceway_cli.system.files import is_stream, read_beginning
+from raceway_cli.system.files import is_stream
 from raceway_cli.system.output_folder import was_filled_by
-
-_BEGINNING = 1 << 16
-
-
-class Output(Struct, frozen=True):
-    """A kind of thing that raceway writes. `begins` is a pattern for the text of such a file."""
-
-    name: str
-    begins: str = ""
-    private: bool = False
-
-
-_HEAD = r'<!DOCTYPE html>\s<html lang="en">\s(.*\s){3}<meta http-equiv="Content-Security-.*\s'
-_PAGE = rf'{_HEAD}<link rel="icon".*\s.*\s<style>'  # of its own, and so not a site's
-_PRIVATE_PAGE = rf'{_HEAD}<meta name="raceway" content="private">\s'
-_SEED_PAGE = rf"{_PRIVATE_PAGE}.*\s<title>(?!Feedback for )"
-_HEADINGS = r"\**\n(\n|\\.*\n)*[ |#\\&]*"  # from a table's title to its first heading
-
-RESULTS = Output("a results file", private=True)
-SEASON = Output("a season", private=True)
-FEEDBACK = Output("private feedback", private=True)
-SITE = Output("a site")
-PAGE = Output("a page from raceway", _PAGE)
-PICTURE = Output("a picture from raceway", r"(<\?xml.*\s)?<svg [^>]*>\s*<title>.*: a board for ")
-REPLAY = Output("a replay file", r'\{"format":\d+,"rules":')
-BOT_INPUT = Output("a bot's input", r'\{"type":"hello",')
-GAMES = Output("a list of games or decisions", r'\{"(id|game)":"\d+:')
-MARKS = Output("a list of marks", r"id,bot,rank,elo,.*,unranked,detail\n", private=True)
-LEADERBOARD = Output(
-    "a leaderboard",
-    rf'{_PAGE}|{_SEED_PAGE}|\{{"games":\d+,"deals":|rank,bot,elo,|.* deals?{_HEADINGS}Bot\b',
+from raceway_cli.system.outputs import (
+    FEEDBACK,
+    PRIVATE_PAGE,
+    RESULTS,
+    SEASON,
+    SITE,
+    Output,
+    begins_as,
 )
-SWEEP = Output(
-    "a sweep",
-    rf'{_PAGE}|\{{"seed":.*,"skill_deals":|.*setup,seats,bot,|.* deals each{_HEADINGS}Variant\b',
-)
+
 _NEVER_IN_A_SITE = (
     RESULTS,
     Output("marks", "id,bot,rank,elo,"),
-    Output("a private page", _PRIVATE_PAGE),
+    Output("a private page", PRIVATE_PAGE),
 )
-
-
-def as_private(kind: Output, because_of: str) -> Output:
-    return Output(f"{kind.name} with {because_of}", kind.begins, private=True)
 
 
 def check_target(path: Path, kind: Output, inputs: Iterable[Path | None] = ()) -> None:
@@ -93,7 +60,7 @@ def _is_of_kind(file: Path, kind: Output) -> bool:
 
     if is_database(file):  # which only SQLite may open
         return kind == RESULTS
-    return bool(kind.begins and re.match(kind.begins, read_beginning(file, _BEGINNING)))
+    return begins_as(file, kind)
 
 
 def _refuse_nesting(path: Path, real: Path, kind: Output) -> None:

@@ -25,8 +25,8 @@ from raceway_cli.players.external import ExternalBot, running
 from raceway_cli.players.pausing import watch_waiting_bots
 from raceway_cli.players.player import BotFault, Player, Usage
 from raceway_cli.players.referee import play_game
-from raceway_cli.players.wire import Limits
-from raceway_cli.results.deals import DealSeeds, Table, seated
+from raceway_cli.players.wire import Limits, OwnLimits
+from raceway_cli.results.deals import DealSeeds, Table, name_of, seated
 from raceway_cli.results.rows import Row, as_row, write_luck
 from raceway_cli.system.group import heed_stop_flag
 from raceway_cli.system.machine import room_for_bots
@@ -48,10 +48,16 @@ class Job(Struct, frozen=True):
     """Whether to measure each game's luck as it is played."""
     luck_weights: Weights | None = None
     master_weights: Weights | None = None
+    own_limits: dict[str, OwnLimits] = {}
+
+    def limits_of(self, bot: str) -> Limits:
+        return self.limits.with_own(self.own_limits.get(bot, {}))
 
 
 class Block(Struct, frozen=True, tag=True):
-    """Games to play: one seating of these deals, by table. `stalls` is as for `count_stalls`."""
+    """Games to play: one seating of these deals, by table. Bots go by their labels.
+
+    `stalls` is as for `count_stalls`."""
 
     seeds: DealSeeds
     seating: int
@@ -114,10 +120,10 @@ def count_stalls(stalls: dict[str, int], bots: list[str], kinds: Mapping[int, st
 class _Retired(Player):
     """Takes the seat of a bot that keeps running out of time, and forfeits at once."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, label: str) -> None:
         self._detail = (
             f"it ran out of time in {RETIRE_AFTER} games in a row; "
-            f"`tournament --replay-bot {name}` plays its games again"
+            f"`tournament --replay-bot {name_of(label)}` plays its games again"
         )
 
     def start(self, seat: int, seed: int) -> None:
@@ -154,13 +160,14 @@ class Worker:
     def _judge(self) -> Evaluator:
         return Evaluators(self.setup, self.job.players, self._cache, self.job.luck_weights).best()
 
-    def player(self, name: str) -> Player:
+    def player(self, label: str) -> Player:
+        name = name_of(label)
         entry, job = self._entry(name), self.job
         if isinstance(entry, str):
             return make_builtin(
                 entry, Evaluators(self.setup, job.players, self._cache, job.master_weights)
             )
-        return ExternalBot(entry, self.setup, job.players, job.limits)
+        return ExternalBot(entry, self.setup, job.players, job.limits_of(name))
 
     def _play(self, block: Block, emit: Callable[[Row], None]) -> BlockStats:
         began, playing, games = monotonic(), 0.0, 0

@@ -1,17 +1,19 @@
 """What a run is to play: who, under which rules and limits, and how often."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from msgspec import Struct, structs
 
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.finding import refuse_human
+from raceway_cli.bots.layout import is_document
 from raceway_cli.engine.setup import Setup
-from raceway_cli.errors import BadInput
+from raceway_cli.errors import BadInput, BrokenBot
 from raceway_cli.players.wire import Limits
 from raceway_cli.results.deals import ScheduleName
-from raceway_cli.results.entrants import LeftOut, Person
+from raceway_cli.results.entrants import HandIn, LeftOut, Person, later_than_playing
 
 MAX_BOTS = 1000
 MAX_DEALS = 10**12
@@ -27,6 +29,19 @@ class RacePlan(Struct, frozen=True):
     deals: int
     weight: float
     secret: bool
+
+
+class Candidates(Protocol):
+    """What one entrant has handed in, of which the latest that works is to play."""
+
+    listed: list[HandIn]
+
+    @property
+    def failure(self) -> LeftOut | None:
+        """Why none plays, if all have been passed over."""
+
+    def pass_over(self, why: BrokenBot) -> Bot | None:
+        """Give up on the one that was to play, and return the one before it, if there is any."""
 
 
 class Plan(Struct, frozen=True):
@@ -48,6 +63,7 @@ class Plan(Struct, frozen=True):
     """A roster's entrants, by the names that they play under."""
     places: dict[str, str] = {}
     """Where each entry that was handed in lies."""
+    handins: dict[str, Candidates] = {}
     strangers: frozenset[str] = frozenset()
     """The entries of a roster or a glob, and the finalists who qualified in the sandbox."""
     withdrawn: frozenset[str] = frozenset()
@@ -96,6 +112,13 @@ class Plan(Struct, frozen=True):
         """A bot's name for a message: `Ann Lee (entrant-3)`, if it is on a roster."""
         name = self.people[bot].name if bot in self.people else bot
         return name if name.endswith((bot, f"({bot})")) else f"{name} ({bot})"
+
+    def passed_over(self) -> Iterator[str]:
+        """Why entrants do not play by what they handed in last. A report needs no mention."""
+        for bot, handins in self.handins.items():
+            for each in later_than_playing(handins.listed):
+                if each.fate != "removed" and not is_document(each.name):
+                    yield f"{each.name} of {self.shown(bot)}: {each.detail or each.reason}"
 
     def check(self) -> None:
         for plan in map(self.of_race, self.races) if self.races else [self]:

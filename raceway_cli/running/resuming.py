@@ -6,16 +6,17 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
-from raceway_cli.bots.fingerprint import Fingerprint
+from raceway_cli.bots.version import Version
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput
 from raceway_cli.reporter import note, warn
 from raceway_cli.results.deals import commitment, is_guessable, race_seed
-from raceway_cli.results.entrants import Entrant, bot_called
+from raceway_cli.results.entrants import Entrants, HandIn
 from raceway_cli.results.store import Store
 from raceway_cli.results.stored import Header, StoredLimits
 from raceway_cli.running.plan import Plan
-from raceway_cli.text import abridged, listed, quoted, suggest
+from raceway_cli.running.versions import Versioning
+from raceway_cli.text import abridged
 from raceway_cli.version import __version__
 
 
@@ -23,36 +24,33 @@ class Resumption(Struct, frozen=True):
     """What a run is to write before its first game, and what the user is then to be told."""
 
     header: Header
-    entrants: dict[str, Entrant]
-    redo: set[str]
-    """The bots whose games are dropped."""
-    notes: list[str]
-    warnings: list[str]
+    versioning: Versioning
+    handins: dict[str, list[HandIn]]
 
     def write(self, store: Store) -> None:
-        store.begin(self.header, self.entrants, self.redo)
+        store.begin(self.header, self.versioning.by_label, self.handins)
 
     def tell(self) -> None:
-        for text in self.notes:
+        for text in self.versioning.notes:
             note(text)
-        for text in self.warnings:
+        for text in self.versioning.warnings:
             warn(text)
 
 
 def check(
     store: Store,
     plan: Plan,
-    contents: Mapping[str, Fingerprint],
+    versions: Mapping[str, Version],
     redo: Collection[str] = (),
     redo_changed: bool = False,
 ) -> Resumption:
-    """Work out how the plan enters the store, or refuse it. Nothing is written.
+    """Work out how the plan's bots, at these versions, enter the store, or refuse them.
 
-    No stored game is to be dropped but those of the bots in `redo` and, with `redo_changed`, those
-    of bots that have changed, which get fresh dice."""
-    redo = {_playing(text, plan) for text in redo}
+    Nothing is written. `redo` and `redo_changed` are as for `Versioning.enter_all`."""
+    playing = Entrants.of(plan.bots, plan.people, plan.places)
+    redo = {playing.find(text, "--replay-bot")[0] for text in redo}
     old = None if store.is_new else store.header
-    known = store.entrants() if old else {}
+    known = store.entrants.labels if old else {}
     header = _header(plan, old, known)
     # A file that no bot has entered holds only a seed, to which its owner has committed.
     if old and (known or old.seed != header.seed):
@@ -60,34 +58,10 @@ def check(
         _refuse_other_dice(store, plan, known)
         _refuse_leaving_the_sandbox(store, plan, known)
 
-    was_sandboxed = set(filter(old.is_sandboxed, known)) if old else set()
-    changed, notes = _changed_bots(plan, known, contents, was_sandboxed, redo_changed), []
-    if redo_changed:
-        for name, changes in changed.items():
-            header.generations[name] = header.generations.get(name, 0) + 1
-            what = abridged(changes)
-            notes.append(f"Playing {plan.shown(name)} again, on fresh dice. Changed: {what}")
-        redo |= changed.keys()
-    _refuse_changed_bots(store, plan, {name: changed[name] for name in changed if name not in redo})
-
-    begun = store.last_deal() if old else 0
-    entrants = {name: entrant.leaving(begun) for name, entrant in known.items()}
-    # What a bot noted in its folder before it went into the sandbox is part of it from now on.
-    afresh = redo | (plan.sandboxed - was_sandboxed)
-    for bot in plan.bots:
-        before = known.get(bot.name) or Entrant(bot, contents[bot.name], [(0, None)])
-        content = contents[bot.name] if bot.name in afresh else before.content
-        entrants[bot.name] = Entrant(bot, content, before.entering(begun).away)
-    return Resumption(header, entrants, redo, notes, list(_new_files(plan, known, contents, redo)))
-
-
-def _playing(text: str, plan: Plan) -> str:
-    """The bot that --replay-bot names."""
-    names = [bot.name for bot in plan.bots]
-    if (name := bot_called(text, plan.people)) not in names:
-        shown = [plan.people[name].name if name in plan.people else name for name in names]
-        raise BadInput(f"--replay-bot: no bot {quoted(text)} is playing; {suggest(text, shown)}")
-    return name
+    versioning = Versioning(plan, store if old else None)
+    versioning.enter_all(versions, redo, redo_changed)
+    header.current, header.generations = versioning.current, versioning.generations
+    return Resumption(header, versioning, {bot: its.listed for bot, its in plan.handins.items()})
 
 
 def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
@@ -120,7 +94,6 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
         header.name, header.version = plan.name or old.name, old.version
         header.deals = max(plan.deals, old.deals)
         header.places, header.people = old.places | plan.places, old.people | plan.people
-        header.generations = dict(old.generations)
         header.dice_names = old.dice_names | plan.dice_names
         header.seatings = plan.seatings if plan.seatings == old.seatings or not known else None
         # To withdraw a broken entry must not bring the games of an earlier one back.
@@ -187,50 +160,3 @@ def _differences(key: str, old: Any, new: Any) -> Iterator[str]:
     elif old != new:
         then, now = (msgspec.json.encode(value).decode() for value in (old, new))
         yield f"{key} was {then} and is now {now}" if len(then + now) < 120 else f"{key} differs"
-
-
-def _changed_bots(
-    plan: Plan,
-    known: Mapping[str, Entrant],
-    contents: Mapping[str, Fingerprint],
-    was_sandboxed: Collection[str],
-    redo_changed: bool,
-) -> dict[str, list[str]]:
-    """What differs in each bot that is no longer the one whose games are stored."""
-    changed = {}
-    for bot in (bot for bot in plan.bots if bot.name in known):
-        before = known[bot.name]
-        # A new file in what was newly handed in is no note of the bot's own.
-        is_resubmitted = redo_changed and bot.folder != before.bot.folder
-        keeps_notes = bot.name not in was_sandboxed and not is_resubmitted
-        if changes := contents[bot.name].changes_since(before.content, keeps_notes):
-            changed[bot.name] = changes
-    return changed
-
-
-def _refuse_changed_bots(store: Store, plan: Plan, changed: Mapping[str, list[str]]) -> None:
-    if changed:
-        what = [f"{plan.shown(name)} ({abridged(changes)})" for name, changes in changed.items()]
-        flags = " ".join(f"--replay-bot {name}" for name in changed)
-        # An entrant may have studied the dice of their stored games.
-        advice = flags if plan.strangers.isdisjoint(changed) else "--replay-changed"
-        raise BadInput(
-            f"{store.path} holds games of a bot that has since changed: {listed(what)}. "
-            f"Add {advice} to drop those games alone and play them again, or give another --out"
-        )
-
-
-def _new_files(
-    plan: Plan,
-    known: Mapping[str, Entrant],
-    contents: Mapping[str, Fingerprint],
-    redo: Collection[str],
-) -> Iterator[str]:
-    """Warnings of new files, which may be a bot's own notes, or weights that make it another."""
-    for name in sorted((contents.keys() & known.keys()).difference(redo)):
-        if added := sorted(contents[name].files.keys() - known[name].content.files.keys()):
-            yield (
-                f"{plan.shown(name)} has new files since its stored games: "
-                f"{abridged(added)}. If they change how it plays, add --replay-bot {name}, "
-                "or two versions are rated as one."
-            )

@@ -17,10 +17,11 @@ from raceway_cli.results.season import (
     race_file,
     read_season,
 )
-from raceway_cli.results.targets import SEASON, check_target
+from raceway_cli.results.targets import check_target
 from raceway_cli.running.plan import Plan
 from raceway_cli.system.files import folder_if_used, writing
 from raceway_cli.system.locks import locked
+from raceway_cli.system.outputs import SEASON
 
 
 @contextmanager
@@ -42,6 +43,13 @@ def open_season(folder: Path, plan: Plan) -> Iterator[Season]:
             raise BadInput(f"{folder} has a race's results, but not their {SEASON_FILE}")
         else:
             yield Season(seed=plan.seed or random_seed(), races=races)
+
+
+def races_of(plan: Plan, out: Path) -> list[tuple[Plan, Path]]:
+    """Each race's plan and results file. A plan that is no season is its only race."""
+    return [(plan.of_race(race), out / race_file(race.name)) for race in plan.races] or [
+        (plan, out)
+    ]
 
 
 def _resumed(folder: Path, plan: Plan, races: list[StoredRace]) -> Season:

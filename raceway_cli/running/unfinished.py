@@ -31,7 +31,7 @@ def refuse_unfinished(paths: Sequence[Path], reveal: bool) -> None:
 
 
 def _missing_from(results: Results) -> str | None:
-    header, entrants = results.header, results.entrants()
+    header, entrants = results.header, results.entrants.current
     bots = [name for name, entrant in entrants.items() if not entrant.has_left]
     if not bots:
         return "has not begun"

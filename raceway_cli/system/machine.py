@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from contextlib import suppress
 from math import ceil
 from pathlib import Path, PurePosixPath
@@ -115,3 +116,8 @@ def keep_to_our_cores(process: "psutil.Process") -> None:
     elif sys.platform == "linux":  # where each thread has cores of its own
         for thread in process.threads():
             psutil.Process(thread.id).cpu_affinity(_our_cores)
+
+
+def timestamp() -> str:
+    """The time now, as stored files and tables spell it."""
+    return time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime())

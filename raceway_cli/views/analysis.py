@@ -1,13 +1,15 @@
 """Solutions and reviews as text, for a terminal of 80 columns."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 from textwrap import fill
 from typing import Any
 
 import msgspec
 
 from raceway_cli.analysis.decisions import DecisionLine
-from raceway_cli.analysis.reports import Alternative, BotReview, GameReview, Mistake, Solution
+from raceway_cli.analysis.reports import Alternative, BotReview, GameReview, Loss, Mistake, Solution
 from raceway_cli.engine.evaluator import PERCENTILES, RaceLength
 from raceway_cli.engine.setup import Setup
 from raceway_cli.text import counted, printable
@@ -17,6 +19,7 @@ WIDTH = 80
 NAME_WIDTH = 20
 _MOST_BARS = 16
 _WIDEST_BAR = 40
+_LEAST_SWAP = 0.5  # Elo
 
 
 def solution_text(solution: Solution, setup: Setup) -> str:
@@ -65,13 +68,35 @@ def bot_review_text(review: BotReview) -> str:
         _wrap(f"{printable(review.bot)}: {extent}"),
         _basis(review),
         _table([], figures, left=0),
-        "Worst decisions:" if review.worst else "No mistakes.",
     ]
+    if review.losses:
+        parts += [_losses(by, list(each)) for by, each in groupby(review.losses, attrgetter("by"))]
+        parts.append(_wrap("Elo is what the best moves there would gain against an equal bot."))
+        if not any(worst.mistake.rollouts for worst in review.worst):
+            return "\n\n".join(parts)
+    parts.append("Worst decisions:" if review.worst else "No mistakes.")
     for worst in review.worst:
         told = _mistake(worst.mistake, f"game {worst.game}", _position(worst.mistake.line))
         # A command is for copying, so it is never broken.
         parts.append(f"{told}\n  {printable(worst.command)}")
     return "\n\n".join(parts)
+
+
+def _losses(by: str, losses: list[Loss]) -> str:
+    """A row for each group of decisions, and under it the moves that cost most there."""
+    rows = []
+    for loss in losses:
+        error = "" if loss.error is None else f"{loss.error:.1f}"
+        rows.append((loss.group, f"{loss.decisions:,}", f"{loss.elo:.1f}", error))
+    header, *lines = _table([by.title(), "Decisions", "Elo lost", "±95%"], rows, left=0).split("\n")
+    text = [header]
+    for loss, line in zip(losses, lines, strict=True):
+        text.append(line)
+        for swap in (swap for swap in loss.swaps if swap.elo >= _LEAST_SWAP):
+            better = "another of that kind" if swap.better == swap.played else swap.better
+            played = "" if by == "move" else f", and not: {swap.played}"
+            text.append(_wrap(printable(f"  {swap.elo:5.1f}  better: {better}{played}"), indent=9))
+    return "\n".join(text)
 
 
 def _basis(review: GameReview | BotReview) -> str:

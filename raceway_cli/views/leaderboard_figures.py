@@ -49,18 +49,18 @@ class Times(Struct, frozen=True):
         return [f"{self.answers:,}", mean, slowest, f"{self.cpu_seconds:,.2f}"]
 
 
-def _error(row: Standing) -> str:
-    if row.error is None:
+def error_text(error: float | None) -> str:
+    if error is None:
         return "?"
-    return f"{max(row.error, 0.1):.1f}" if row.error else "fixed"
+    return f"{max(error, 0.1):.1f}" if error else "fixed"
 
 
-def _signed(elo: float) -> str:
+def signed(elo: float) -> str:
     return f"{round(elo, 1) + 0.0:+.1f}"  # adding 0 turns -0 into 0
 
 
-ELO = Column("Elo", lambda row: _signed(row.elo))
-ERROR = Column("±95%", _error)
+ELO = Column("Elo", lambda row: signed(row.elo))
+ERROR = Column("±95%", lambda row: error_text(row.error))
 FAULTS = Column("Faults", lambda row: f"{row.faults:,}")
 
 MARKS = (
@@ -106,7 +106,7 @@ def result_columns(board: Leaderboard) -> Iterator[Column]:
 
 
 def race_column(race: RaceStandings) -> Column:
-    return Column(race.name, lambda row: _signed(race.ratings[row.bot].elo))
+    return Column(race.name, lambda row: signed(race.ratings[row.bot].elo))
 
 
 def race_notes(standings: Standings) -> Iterator[str]:

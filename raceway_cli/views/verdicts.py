@@ -15,12 +15,13 @@ _EVEN_ERRORS = 50  # Elo; a wider interval reaches further on one side than on t
 
 def comparison_text(result: Comparison) -> str:
     luck = ", with luck taken out" if result.luck_adjusted else ""
+    test = f"LLR {result.llr:+.2f}, testing {result.elo0:g} against {result.elo1:g} Elo"
     details = [
         f"Rules: {result.rules}, at {counted(result.players, 'seat')}",
         _elo_text(result.elo, result.error, result.interval) + luck,
         *_shares(result),
         *([f"Luck is by {result.luck_basis}"] if result.luck_basis else []),
-        f"LLR {result.llr:+.2f}, testing {result.elo0:g} against {result.elo1:g} Elo",
+        *([test] if result.precision is None else []),
         *(f"{bot} forfeited {counted(games, 'game')}" for bot, games in result.faults.items()),
     ]
     return "\n  ".join(map(printable, [_verdict(result), *details]))

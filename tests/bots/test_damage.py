@@ -9,8 +9,9 @@ import pytest
 
 from raceway_cli.bots.finding import find_bot
 from raceway_cli.bots.home import Home
-from raceway_cli.bots.prepare import bundle, fingerprint, prepare
+from raceway_cli.bots.prepare import bundle, prepare
 from raceway_cli.bots.submissions import SubmissionStore
+from raceway_cli.bots.version import version_of
 from raceway_cli.errors import BrokenBot, DamagedFile
 from tests.user import RACEWAY, need_sandbox
 
@@ -25,7 +26,7 @@ DAMAGE = {
 def register(user):
     """Submit a bot without the time that checking it takes."""
     bot = find_bot(user.unruly_folder("ada"), Home(), user.folder)
-    SubmissionStore(Home()).add(bot, fingerprint(bot).digest, bundle(bot).zipped)
+    SubmissionStore(Home()).add(bot, version_of(bot).digest, bundle(bot).zipped)
     return Home().bots / "ada/versions.json"
 
 
@@ -99,7 +100,7 @@ def test_a_damaged_copy_is_built_again_and_a_sound_one_is_not(user, damage, name
     script = f"mkdir .venv; cp bot.py built; cp bot.py .venv/library; echo >>'{log}'"
     source = user.unruly_folder("ada", more="build: " + json.dumps(["sh", "-c", script]))
     bot = find_bot(source, Home(), user.folder)
-    SubmissionStore(Home()).add(bot, fingerprint(bot).digest, bundle(bot).zipped)
+    SubmissionStore(Home()).add(bot, version_of(bot).digest, bundle(bot).zipped)
 
     def copy():
         return Path(prepare(find_bot("ada", Home()), Home(), None, None).folder)

@@ -30,9 +30,9 @@ def test_so_does_a_fault_in_a_tournament_with_args_and_env(user):
 
 def test_the_input_is_exactly_what_the_bot_was_sent(user):
     rules = ("--rules", "rolling-raceway", "--no-time-limit")
-    user.play("random", unruly("--log", "seen"), "greedy", "--replay", "game.json", *rules)
+    user.play("random", unruly("--log", "seen.log"), "greedy", "--replay", "game.json", *rules)
     user.run("bot", "debug", unruly(), "game.json", "--input", "in.jsonl")
-    entries = map(json.loads, (user.folder / "seen").read_text().splitlines())
+    entries = map(json.loads, (user.folder / "seen.log").read_text().splitlines())
     assert (user.folder / "in.jsonl").read_text() == "".join(e.get("line", "") for e in entries)
 
 

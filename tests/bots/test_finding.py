@@ -6,7 +6,8 @@ from raceway_cli.bots.bot import read_bot_file
 from raceway_cli.bots.finding import find_bot
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import distinct
-from raceway_cli.bots.prepare import fingerprint, prepare
+from raceway_cli.bots.prepare import prepare
+from raceway_cli.bots.version import version_of
 from raceway_cli.errors import BadInput
 from raceway_cli.planning.read_plan import read_plan
 from tests.user import need
@@ -64,7 +65,7 @@ def test_a_bot_file_under_another_name_and_not_filled_in(user, find, name, empty
     user.write(f"b/{name}", f"run: x\nname: {empty}\nauthor: {empty}\nbuild:\n")
     for bot in find("b"), find(f"b/{name}"):
         assert (bot.name, bot.run, bot.build, bot.author or None) == ("b", ("x",), (), None)
-        assert fingerprint(bot).files == {}
+        assert version_of(bot).files == {}
 
 
 def test_a_hidden_ending_is_pointed_out(user, find):
@@ -96,9 +97,9 @@ def test_a_bot_is_built_only_when_its_sources_change(user, find):
         prepare(find("b"), Home(), sandbox=None, memory_mb=None)
         return len((user.folder / "builds").read_text())
 
-    unbuilt = fingerprint(find("b"))
+    unbuilt = version_of(find("b"))
     assert [builds(), builds()] == [1, 1]
-    assert fingerprint(find("b")) == unbuilt
+    assert version_of(find("b")) == unbuilt
     os.utime(source)
     user.write("b/notes.txt", "written while playing")
     assert builds() == 1
@@ -106,7 +107,7 @@ def test_a_bot_is_built_only_when_its_sources_change(user, find):
     assert builds() == 2
     (user.folder / "b/bot").unlink()
     assert builds() == 3
-    assert fingerprint(find("b")).changes_since(unbuilt) == ["bot.sh"]
+    assert version_of(find("b")).changes_since(unbuilt) == ["bot.sh", "notes.txt"]
 
 
 def test_arguments_follow_a_folder_or_a_submitted_bot(user):

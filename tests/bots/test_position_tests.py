@@ -20,7 +20,7 @@ def write_lines(user, *lines):
 
 @pytest.mark.parametrize("rules", ["monza-pro", "rolling-raceway"])
 def test_a_line_holds_the_turn_as_sent_with_the_move_and_the_result(user, rules):
-    field = bots(unruly("--log", "seen"), "random")
+    field = bots(unruly("--log", "seen.log"), "random")
     flags = ("--rules", rules, "--deals", 1, "--seed", 1, "--no-time-limit", "--out", "r.db")
     user.run("tournament", *field, *flags)
     games, lines = user.games(), user.games("r.db", "--decisions")
@@ -28,7 +28,7 @@ def test_a_line_holds_the_turn_as_sent_with_the_move_and_the_result(user, rules)
         (game["id"], game["ranks"]) for game in games for _ in range(game["decisions"])
     ]
     own = user.games("r.db", "--decisions", "--bot", "unruly")
-    log = map(json.loads, (user.folder / "seen").read_text().splitlines())
+    log = map(json.loads, (user.folder / "seen.log").read_text().splitlines())
     sent = [json.loads(entry["line"]) for entry in log if '"type":"turn"' in entry.get("line", "")]
     assert sorted(json.dumps(line["turn"]) for line in own) == sorted(map(json.dumps, sent))
     assert {line["move"] for line in own} == {0}

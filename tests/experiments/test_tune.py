@@ -58,14 +58,19 @@ def test_trials_share_their_dice_and_the_winner_gets_fresh_ones(user):
     user.run("replay", "r.db", "--verify")
 
 
-def test_a_study_resumes_and_grows_but_not_with_another_bot(user):
+def test_a_study_resumes_and_grows_and_a_changed_bot_is_tried_anew(user):
     tune = ("tune", write_bot(user), "--param", "aim=0.0:10.0", *QUICK[:-2], "--out", "r.db")
     first = user.json(*tune, "--trials", 2, "--json")
     stored = user.stored()
     assert user.json(*tune, "--trials", 2, "--json") == first and user.stored() == stored
     assert user.json(*tune, "--trials", 3, "--json")["trials"][:2] == first["trials"]
     write_bot(user, needs_values=True)
-    assert "before mybot was changed (bot.py)" in user.run(*tune, status=2).stderr
+    before = user.games("r.db")
+    assert (
+        "as version 2, on the same dice. Changed: bot.py" in user.run(*tune, "--trials", 2).stderr
+    )
+    every = {game["id"] for game in user.games("r.db", "--all-versions")}
+    assert every > {game["id"] for game in before}
 
 
 def test_values_that_the_bot_refuses_lose_and_it_may_need_some(user):

@@ -8,7 +8,8 @@ from raceway_cli.bots.home import Home
 from raceway_cli.planning.read_plan import read_plan
 from raceway_cli.reporter import Reporter, reporting
 from raceway_cli.results.reader import open_results
-from raceway_cli.running.runner import RunOptions, run_tournament
+from raceway_cli.running.entering import RunOptions
+from raceway_cli.running.runner import run_tournament
 
 _SCRIPT = """import json, sys
 for line in sys.stdin:

@@ -71,7 +71,8 @@ def test_a_course_from_the_commitment_to_an_entrants_check_of_the_dice(user):
     told, unranked = night()
     assert re.findall(r"Playing (\w+)", told) == ["Hotel"] * 3
     assert unranked.keys() == {*IDS, "greedy"}
-    assert (unranked["Lima"], bool(unranked["Golf"])) == ("", True)
+    assert (unranked["Lima"], unranked["Golf"]) == ("", "")
+    assert re.search(r"Passing over \S+worse.py of Golf", told)
 
     seed = user.run("seed", "season", "--reveal").stdout.strip()
     assert sha256(f"{seed}/commitment".encode()).hexdigest() == commitment

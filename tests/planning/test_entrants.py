@@ -41,20 +41,17 @@ def test_a_resubmission_under_another_file_name_is_the_same_row_on_fresh_dice(co
     run(course)
     before = seeds(course.folder / "r.db")
     hand_in(course, "kim_10011_801_bot-1.zip", {"bot.py": script(1)}, day=1)
-    with pytest.raises(BadInput, match=r"Kim \(entrant-2\).*--replay-changed"):
-        run(course)
-    told = run(course, redo_changed=True)
+    told = run(course)
     assert "Playing Kim (entrant-2) again" in told
     assert rated(course) == {"Kim": 4, "greedy": 4, "random": 4}
 
     after = seeds(course.folder / "r.db")
-    assert {game for game in before if after[game] != before[game]} == {
-        game for game in before if "entrant-2" in game
-    }
+    assert after.keys() == {game.replace("entrant-2", "entrant-2@2") for game in before}
+    assert set(after.values()) & set(before.values()) == {before["1:greedy,random"]}
     with open_results(course.folder / "r.db") as results:
         text = f"{results.header.seed}/entrant-2#1,greedy/1"
-        assert results.db.execute("PRAGMA user_version").fetchone() == (2,)
-    assert after["1:greedy,entrant-2"] == sha256(text.encode()).hexdigest()[:32]
+        assert results.db.execute("PRAGMA user_version").fetchone() == (3,)
+    assert after["1:greedy,entrant-2@2"] == sha256(text.encode()).hexdigest()[:32]
     assert "again" not in run(course, redo_changed=True)
     assert seeds(course.folder / "r.db") == after
 
@@ -71,8 +68,8 @@ def test_correcting_a_name_replays_nothing_and_an_id_cannot_change(course):
         run(course)
 
 
-def test_a_broken_resubmission_is_unranked_with_its_reason_in_every_format(course):
-    run(course)
+def test_an_entrant_whose_only_entry_is_broken_is_unranked_with_its_reason_in_every_format(course):
+    good = (course.folder / "entries/kim_10011_711_bot.zip").rename(course.folder / "good.zip")
     broken = {"bot.yaml": "run: ./bot\nbuild: [python3, -c, \"exit('log of 10011')\"]"}
     latest = hand_in(course, "kim_10011_801_bot.zip", broken, day=1)
     run(course)
@@ -94,8 +91,8 @@ def test_a_broken_resubmission_is_unranked_with_its_reason_in_every_format(cours
     excluded = read_ranking([course.folder / "r.db"], exclude=["Kim"])
     assert "10011,Kim,,,,,,,excluded," in marks_csv(excluded)
 
-    latest.unlink()
-    assert "6 are already stored" in run(course)
+    good.rename(latest)
+    assert "2 are already stored" in run(course)
     assert rated(course)["Kim"] == 4
 
 
@@ -115,9 +112,8 @@ def test_no_entry_can_rename_another_or_itself(user):
     enter("ann", "champion")
     assert "6 are already stored" in run(user)
     hand_in(user, "bob/bot.yaml", "rnu: x")
-    run(user)
-    assert rated(user) == {"ann": 2, "greedy": 2}
-    assert [entry.bot for entry in standings(user).unranked] == ["mybot"]
+    assert "Passing over bob of mybot" in run(user)
+    assert rated(user) == {"ann": 4, "mybot": 4, "greedy": 4}
 
 
 def test_a_resubmission_that_only_adds_weights_is_played_again(course):
@@ -198,4 +194,4 @@ def test_an_unknown_name_to_exclude_gets_the_choices_in_order(course):
     course.write("cup.yaml", "roster: roster.csv\nbots: [random, greedy]\ndeals: 1")
     run(course)
     with pytest.raises(BadInput, match="choose from Kim, greedy, random"):
-        read_ranking([course.folder / "r.db"], exclude=["10011"], combine=True)
+        read_ranking([course.folder / "r.db"], exclude=["10013"], combine=True)

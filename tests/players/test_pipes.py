@@ -107,9 +107,9 @@ def test_closed_pipes_are_faults_even_with_no_clock(user):
 
 
 def test_a_200_kib_message_is_played(user):
-    game = user.play(unruly("--log", "seen"), "greedy", *BIG_MESSAGES, "--no-time-limit")
+    game = user.play(unruly("--log", "seen.log"), "greedy", *BIG_MESSAGES, "--no-time-limit")
     assert game["faults"] == []
-    assert max(map(len, (user.folder / "seen").read_text().splitlines())) > 200 << 10
+    assert max(map(len, (user.folder / "seen.log").read_text().splitlines())) > 200 << 10
 
 
 def test_a_bot_that_stops_reading_times_out_and_does_not_block_us(user):
@@ -132,10 +132,10 @@ def test_a_late_answer_is_never_used(user):
 
 
 def test_slow_answers_drain_the_bank_and_a_new_game_refills_it(user):
-    bot = unruly("think", 0.4 * SLEEP_FACTOR, "--turn", 1, "--log", "seen")
+    bot = unruly("think", 0.4 * SLEEP_FACTOR, "--turn", 1, "--log", "seen.log")
     clock = ("--move-ms", 100, "--bank-ms", 60_000, "--workers", 1)
     user.run("tournament", *bots(bot, "greedy"), "--deals", 2, "--out", "r.db", *clock)
-    seen = map(json.loads, (user.folder / "seen").read_text().splitlines())
+    seen = map(json.loads, (user.folder / "seen.log").read_text().splitlines())
     messages = [json.loads(entry["line"]) for entry in seen if "line" in entry]
     del messages[0]  # the process that was only tried out
     second_game = [i for i, message in enumerate(messages) if message["type"] == "start"][1]
@@ -242,10 +242,10 @@ def test_bots_inherit_no_descriptors_and_ours_stay_flat(user):
 
 
 def test_the_seed_reaches_no_bot_and_no_process_sees_a_deal_twice(user):
-    field = bots(*(unruly("--log", f"{name}.seen", name=name) for name in "abcd"))
+    field = bots(*(unruly("--log", f"{name}.seen.log", name=name) for name in "abcd"))
     flags = ("--players", 3, "--deals", 2, "--seed", "hunter2", "--out", "r.db")
     user.run("tournament", *field, *flags)
-    seen = "".join(path.read_text() for path in user.folder.glob("*.seen"))
+    seen = "".join(path.read_text() for path in user.folder.glob("*.seen.log"))
     games = user.games()
     assert "hunter2" not in seen
     assert not any(game["seed"] in seen for game in games)
@@ -276,8 +276,8 @@ def test_a_helper_that_left_the_group_dies_with_the_bot_or_the_referee(user):
     assert user.play("leaky.sh", "greedy")["faults"] == []
     wait_until(lambda: not user.processes())
 
-    user.write("timed.sh", f"timeout 600 {bot} think 600 --log seen; true")
-    seen = user.write("seen", "")
+    user.write("timed.sh", f"timeout 600 {bot} think 600 --log seen.log; true")
+    seen = user.write("seen.log", "")
     referee = user.start("play", "timed.sh", "greedy", "--no-time-limit")
     wait_until(lambda: '"thinking"' in seen.read_text())
     referee.kill()

@@ -111,8 +111,8 @@ def test_no_damaged_reply_raises_out_of_the_referee():
 
 
 def test_the_conversation_is_as_documented(user):
-    game = user.play(unruly("--log", "seen"), "greedy", seed=0)
-    entries = map(json.loads, (user.folder / "seen").read_text().splitlines())
+    game = user.play(unruly("--log", "seen.log"), "greedy", seed=0)
+    entries = map(json.loads, (user.folder / "seen.log").read_text().splitlines())
     lines = [entry["line"] for entry in entries if "line" in entry]
     hello, start, *turns, end = map(json.loads, lines)
     assert all(line == json.dumps(json.loads(line), separators=(",", ":")) + "\n" for line in lines)

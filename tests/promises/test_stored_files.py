@@ -17,21 +17,23 @@ def test_a_results_file_opens_whole_and_resumes(recorded, files, name):
     assert digest(run(f"games {name}.db", files)) == expected["9 deals"]
 
 
-def test_a_results_file_takes_on_format_2_when_a_bot_gets_fresh_dice(files):
-    def games():
-        lines = map(json.loads, run("games cup.db", files).splitlines())
+def test_a_results_file_takes_on_format_3_when_a_bot_gets_fresh_dice(files):
+    def games(flags=""):
+        lines = map(json.loads, run(f"games cup.db {flags}", files).splitlines())
         return {line["id"]: line for line in lines}
 
     before = games()
     (files / "bot/notes.py").write_text("")
     run("tournament cup.yaml --out cup.db --replay-changed --workers 1", files)
-    after = games()
-    assert after.keys() == before.keys()
+    after, every = games(), games("--all-versions")
+    assert after.keys() == {id.replace("bot", "bot@2") for id in before}
     for id, game in before.items():
-        assert after[id]["seed"] != game["seed"] if "bot" in game["bots"] else after[id] == game
+        now = after[id.replace("bot", "bot@2")]
+        assert now["seed"] != game["seed"] if "bot" in game["bots"] else now == game
+        assert (every[id]["seed"], every[id]["ranks"]) == (game["seed"], game["ranks"])
     with closing(sqlite3.connect(files / "cup.db")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
-    assert "Verified 24 games" in run("verify cup.db --seed cup", files)
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
+    assert "Verified 36 games" in run("verify cup.db --seed cup", files)
 
 
 def test_the_killed_run_has_its_log(release):

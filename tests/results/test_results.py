@@ -36,7 +36,7 @@ def test_a_format_1_file_opens_whole_and_resumes(user):
 def test_a_newer_format_is_refused(user):
     shutil.copy(STORED / "format-1.db", user.folder / "r.db")
     with closing(sqlite3.connect(user.folder / "r.db")) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     for command in (["games"], ["leaderboard"], ["tournament", *PAIR, "--out"]):
         assert "upgrade raceway" in user.run(*command, "r.db", status=2).stderr
 

@@ -115,11 +115,10 @@ def test_a_reader_does_not_mix_two_versions_of_a_bot(user):
     flags = ("--deals", 3, "--workers", 1, "--out", "r.db")
     user.run("tournament", *bots("x=random", "greedy"), *flags)
     with open_results(user.folder / "r.db") as results:
-        rows = results.rows()
-        next(rows)
+        before, rows = list(results.rows()), results.rows()
         user.run("tournament", *bots("x=greedy", "greedy"), "--replay-bot", "x", *flags)
-        with pytest.raises(raceway.MachineError, match="games of x were replaced"):
-            list(rows)
+        assert list(rows) == before
+    assert {game["id"] for game in user.games()}.isdisjoint(row.id for row in before)
 
 
 def mount(monkeypatch, types):

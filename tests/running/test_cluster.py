@@ -44,7 +44,7 @@ def test_a_worker_dies_and_the_games_are_those_of_a_local_run(user, cluster):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_caller_that_stops_leaves_no_bot_on_the_workers(user, cluster, number):
     cluster.workers("one", "two")
-    seen = user.write("seen", "")
+    seen = user.write("seen.log", "")
     stuck = user.unruly_folder("stuck", "think", 600, "--log", seen)
     flags = ("--no-time-limit", "--out", "r.db", *cluster.flags)
     running = user.start("tournament", *bots(stuck, "greedy"), *flags)

@@ -38,7 +38,7 @@ class HeldRun:
     def __init__(self, user, cluster):
         self.user = user
         self.hold, self.log = user.write("hold", ""), user.write("run.log", "")
-        self.seen = user.write("seen", "")
+        self.seen = user.write("seen.log", "")
         script = f"""
 import json, os, sys, time
 for line in sys.stdin:

@@ -51,19 +51,47 @@ def test_editing_a_source_stops_the_run_before_a_game_of_it_is_stored(user, ada,
     assert user.stored(figure="sum(instr(info, 'later'))") == 0
 
 
-def test_saving_unchanged_and_changing_data_do_not_stop_a_run_but_a_new_source_does(user, ada):
+@pytest.mark.parametrize("name", ["weights.npy", "more.npy", "helpers/search.py"])
+def test_saving_unchanged_and_logs_do_not_stop_a_run_but_any_other_file_does(user, ada, name):
     run = running(user, "tournament", *bots("./ada", "greedy"), *ENDLESS)
     os.utime(ada / "bot.py")
     (ada / "play.log").write_text("no part of the bot")
-    (ada / "weights.npy").write_text("2")
-    warning = next(line for line in run.stderr if "Warning" in line)
-    assert "files of ada have changed during the run: weights.npy." in warning
+    (ada / "debug_log.txt").write_text("no part of the bot")
+    user.run("play", "--replay", "ada/game.json")
     so_far = user.stored()
-    wait_until(lambda: user.stored() > so_far)
+    wait_until(lambda: user.stored() > so_far + 500 or run.poll() is not None)
+    assert run.poll() is None
 
-    user.write("ada/helpers/search.py", "")
-    assert "helpers/search.py of the bot ada changed" in run.stderr.read()
+    user.write(f"ada/{name}", "2")
+    assert f"{name} of the bot ada changed" in run.stderr.read()
     assert run.wait() == 2
+
+
+def test_no_game_is_stored_of_an_edit_that_was_undone_before_it_was_seen(user, ada):
+    """The bot's second start edits it, runs the edited code, and at once restores the file."""
+    swap = f"""
+import os
+with open("starts.log", "a") as starts:
+    if starts.write("x") and starts.tell() == 2:
+        own = open("bot.py").read()
+        open("bot.py", "w").write({BOT.replace("first", "later")!r})
+        edited = open("bot.py").read()
+        open("bot.py", "w").write(own)
+        starts.close()
+        exec(edited)
+"""
+    user.write("ada/bot.py", swap + BOT)
+    user.run("tournament", *bots("./ada", "greedy"), "--deals", 20, *FLAGS)
+    assert user.stored() == user.stored(figure="sum(instr(info, 'first') > 0)") == 40
+
+
+def test_a_bot_that_writes_the_same_table_at_every_start_plays(user, ada):
+    user.write(
+        "ada/bot.py", "open('table.txt', 'a').close(); __import__('os').utime('table.txt')" + BOT
+    )
+    for deals in 2, 4:
+        user.run("tournament", *bots("./ada", "greedy"), "--deals", deals, *FLAGS)
+    assert user.stored() == 8
 
 
 def test_an_edit_while_the_bots_are_built_stops_the_run(user, ada):
@@ -74,9 +102,18 @@ def test_an_edit_while_the_bots_are_built_stops_the_run(user, ada):
     assert user.stored() == 0
 
 
-def test_resuming_warns_of_new_files(user, ada):
+def test_new_weights_in_a_folder_make_a_new_version(user, ada):
     command = ("tournament", *bots("./ada", "greedy"), *FLAGS, "--deals")
     user.run(*command, 1)
     user.write("ada/ckpt2.npy", "better")
-    assert "ada has new files since its stored games: ckpt2.npy" in user.run(*command, 2).stderr
-    assert "new files" not in user.run(*command, 2, "--replay-bot", "ada").stderr
+    assert "ada (ckpt2.npy)" in user.refused(*command, 2)
+    assert "as version 2" in user.run(*command, 2, "--replay-changed").stderr
+    assert user.stored() == 6
+
+
+def test_what_raceway_writes_into_a_bots_folder_is_no_part_of_it(user, ada):
+    command = ("tournament", *bots("./ada", "greedy"), "--deals", 1, "--out", "ada/r.db")
+    user.run(*command, "--save", "ada/table.txt")
+    user.run(*command[:-1], "ada/other.db", "--format", "html", "--save", "ada/page.html")
+    user.run("site", "ada/r.db", "--out", "ada/site", "--games", 1)
+    assert "2 are already stored" in user.run(*command).stderr

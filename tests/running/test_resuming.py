@@ -10,12 +10,12 @@ PAIR = bots("greedy", "random")
 
 
 def games_begun(user):
-    return (user.folder / "seen").read_text().count(r"\"type\":\"start\"")
+    return (user.folder / "seen.log").read_text().count(r"\"type\":\"start\"")
 
 
 @pytest.mark.parametrize("schedule", ["round-robin", "gauntlet"])
 def test_more_deals_and_a_new_bot_play_only_what_is_lacking(user, schedule):
-    field = (*bots(unruly("--log", "seen"), "greedy"), "--schedule", schedule)
+    field = (*bots(unruly("--log", "seen.log"), "greedy"), "--schedule", schedule)
     user.run("tournament", *field, "--deals", 3, "--seed", 5, "--out", "r.db")
     user.run("tournament", *field, "--deals", 3, "--out", "r.db")
     assert games_begun(user) == 6
@@ -84,7 +84,7 @@ def test_a_changed_bot_is_refused_until_its_games_are_replayed(user):
     user.run(*command, "--seed", 1)
     with closing(sqlite3.connect(user.folder / "r.db")) as db, db:
         db.execute("""UPDATE games SET info = '{"0":"kept"}'""")
-    user.write("ada/notes.txt", "a bot may keep notes")
+    user.write("ada/notes.log", "a bot may keep notes")
     user.run(*command)
 
     source = user.folder / "ada/bot.py"
@@ -96,12 +96,12 @@ def test_a_changed_bot_is_refused_until_its_games_are_replayed(user):
 
     user.run(*command, "--replay-bot", "ada")
     user.run(*command[:-1], "fresh.db", "--seed", 1)
-    assert user.games() == user.games("fresh.db")
+    renamed = [game | {"id": game["id"].replace("ada@2", "ada")} for game in user.games()]
+    assert renamed == user.games("fresh.db") != user.games()
     with closing(sqlite3.connect(user.folder / "r.db")) as db:
         kept = db.execute("SELECT names, info FROM games WHERE info IS NOT NULL").fetchall()
-    assert [(names, json.loads(info)) for names, info in kept] == [
-        ("greedy,random", {"0": "kept"})
-    ] * 4
+    assert [json.loads(info) for _, info in kept] == [{"0": "kept"}] * 12
+    assert {names for names, _ in kept} == {"ada,greedy", "ada,random", "greedy,random"}
 
 
 def test_replaying_a_bot_that_is_now_broken_drops_nothing(user):

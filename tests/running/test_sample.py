@@ -9,7 +9,8 @@ from raceway_cli.planning.read_plan import read_plan
 from raceway_cli.reporter import Reporter, reporting
 from raceway_cli.results.reader import open_results
 from raceway_cli.running import sample
-from raceway_cli.running.runner import RunOptions, run_tournament
+from raceway_cli.running.entering import RunOptions
+from raceway_cli.running.runner import run_tournament
 
 
 class Counting(Reporter):
@@ -35,7 +36,7 @@ def play(out, names, deals, players=2):
 
 def games(out, bot=None):
     with open_results(out) as results:
-        return list(results.rows(bot))
+        return list(results.rows([bot] if bot else []))
 
 
 def test_a_bot_that_takes_anothers_place_gets_its_full_share_once(tmp_path):

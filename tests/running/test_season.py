@@ -150,13 +150,13 @@ def test_verify_finds_another_seed_and_a_changed_result(season, user):
 def test_a_replay_is_checked_by_itself(season, user):
     path = user.folder / "game.json"
     with open_results(season / "race-oval.db") as results:
-        record, race_seed = results.record("5:last,greedy"), results.header.seed
-        path.write_bytes(encode_replay(record, results.origin("5:last,greedy")))
+        record, race_seed = results.record(results.row("5:last,greedy")), results.header.seed
+        path.write_bytes(encode_replay(record, results.origin(results.row("5:last,greedy"))))
         verify_replay(path, SEED)
         with pytest.raises(BadRecord, match="not those that this seed gives"):
             verify_replay(path, "another")
         for game in ("4:last,greedy", "5:first,greedy"):
-            path.write_bytes(encode_replay(record, results.origin(game)))
+            path.write_bytes(encode_replay(record, results.origin(results.row(game))))
             with pytest.raises(BadRecord):
                 verify_replay(path, SEED)
     path.write_bytes(encode_replay(record))  # as saved before replays stated their deals

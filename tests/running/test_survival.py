@@ -20,13 +20,13 @@ from tests.user import (
 
 
 def thinkers(user):
-    seen = user.folder / "seen"
+    seen = user.folder / "seen.log"
     return seen.read_text().count('"thinking"') if seen.exists() else 0
 
 
 def start_stuck(user):
     """A run whose two workers have each finished some games, and now wait on the bot."""
-    bot = unruly("think", 600, "--turn", 30, "--log", "seen")
+    bot = unruly("think", 600, "--turn", 30, "--log", "seen.log")
     flags = ("--no-time-limit", "--out", "r.db", "--workers", 2, "--seed", 1)
     running = user.start("tournament", *bots(bot, "greedy"), *flags)
     wait_until(lambda: thinkers(user) == 2)
@@ -56,7 +56,9 @@ def test_an_interrupt_leaves_no_bot_and_no_false_result(user, interrupt):
 
 
 def test_ctrl_c_in_play(user):
-    running = user.start("play", unruly("think", 600, "--log", "seen"), "greedy", "--no-time-limit")
+    running = user.start(
+        "play", unruly("think", 600, "--log", "seen.log"), "greedy", "--no-time-limit"
+    )
     wait_until(lambda: thinkers(user))
     press_ctrl_c(running.pid)
     assert running.wait(60) == 130

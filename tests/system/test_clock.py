@@ -50,7 +50,7 @@ def test_with_every_core_taken_only_a_bot_that_is_too_slow_times_out(user, flags
 
 @pytest.mark.usefixtures("each_body")
 def test_freezing_and_thawing_the_whole_run_forfeits_no_bot(user):
-    seen = user.write("seen", "")
+    seen = user.write("seen.log", "")
     bot = unruly("compute", 0.02, "--log", seen)
     move_ms = 280 if WINDOWS else 70  # whose timers are eight times as coarse
     clock = ("--move-ms", move_ms, "--bank-ms", 0)

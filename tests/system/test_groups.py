@@ -38,9 +38,9 @@ def test_a_bot_gets_its_fault_and_leaves_no_process(user, flags, options, kind, 
 
 
 def test_big_messages_and_much_stderr_get_through(user):
-    bot = unruly("log", 1 << 20, "--log", "seen", "--turn", 1)
+    bot = unruly("log", 1 << 20, "--log", "seen.log", "--turn", 1)
     assert user.play(bot, "greedy", *BIG_MESSAGES, *NO_CLOCK)["faults"] == []
-    assert max(map(len, (user.folder / "seen").read_text().splitlines())) > 200 << 10
+    assert max(map(len, (user.folder / "seen.log").read_text().splitlines())) > 200 << 10
 
 
 def test_memory_that_is_mapped_and_not_used_is_free(user):
@@ -82,6 +82,6 @@ def test_a_killed_runner_leaves_no_process_and_resumes(user):
     runner.kill()
     wait_until(lambda: not user.processes())
 
-    user.write("go", "")
+    (user.folder / "go").mkdir()  # a file would be one that the bot mentions
     user.run(*command)
     assert [game["faults"] for game in user.games()] == [[]] * 4

@@ -6,7 +6,7 @@ import pytest
 import raceway_cli
 from tests.user import bots, unruly, wait_until
 
-STUCK = unruly("think", 600, "--log", "seen")
+STUCK = unruly("think", 600, "--log", "seen.log")
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS cannot pin")
@@ -16,7 +16,7 @@ STUCK = unruly("think", 600, "--log", "seen")
     ids=lambda command: command[0],
 )
 def test_each_worker_shares_a_core_of_its_own_with_its_bots(user, command):
-    cores, seen = psutil.Process().cpu_affinity()[:2], user.write("seen", "")
+    cores, seen = psutil.Process().cpu_affinity()[:2], user.write("seen.log", "")
     user.start(*command, "--pin", "--workers", 2, "--no-time-limit")
     wait_until(lambda: seen.read_text().count('"thinking"') == 2)
     thinkers = [p for p in map(psutil.Process, user.processes("unruly.py")) if "-S" in p.cmdline()]

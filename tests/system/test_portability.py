@@ -105,10 +105,10 @@ def test_output_is_utf8_with_lf_and_a_dash_is_stdin(user):
 
 def test_the_printed_command_gives_a_bot_its_arguments_as_they_were(user):
     args = ["a b", "x&y", "%PATH%", "$HOME", 'say "hi"', "dir\\", "*"]
-    entry = {"bot": unruly("raise", "--log", "seen"), "args": args}
+    entry = {"bot": unruly("raise", "--log", "seen.log"), "args": args}
     user.write("cup.yaml", json.dumps({"bots": [entry, "greedy"], "deals": 1}))
     told = user.run("tournament", "cup.yaml", "--workers", 1).stderr
-    seen = user.write("seen", "")
+    seen = user.write("seen.log", "")
     again = user.shell(told[told.index("raceway bot debug") :].splitlines()[0])
     assert "no idea what to do" in again.stderr
     assert json.loads(seen.read_text().splitlines()[0])["argv"][-len(args) :] == args

@@ -16,7 +16,7 @@ from tests.user import UNRULY, bots, wait_until
 
 
 def first_arguments(user):
-    return json.loads((user.folder / "seen").read_text().splitlines()[0])["argv"][1:]
+    return json.loads((user.folder / "seen.log").read_text().splitlines()[0])["argv"][1:]
 
 
 def test_paths_with_backslashes_and_spaces(user):
@@ -29,7 +29,7 @@ def test_paths_with_backslashes_and_spaces(user):
 
 def test_a_batch_files_arguments_stay_text(user):
     user.write("my bot/run.bat", f'@"{sys.executable}" "{UNRULY}" %*\r\n')
-    args = ["--log", "../seen", "a b", "x&echo>ran", "(^|", "!PATH!", "", "dir \\"]
+    args = ["--log", "../seen.log", "a b", "x&echo>ran", "(^|", "!PATH!", "", "dir \\"]
     user.write("my bot/bot.yaml", json.dumps({"run": ["./run", *args]}))
     assert user.play("my bot", "greedy")["faults"] == []
     assert first_arguments(user) == args

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from msgspec import Struct, structs
 
@@ -106,6 +106,18 @@ class MonzaSetup(Setup):
         if move.tiles:
             text += f", spending {listed(move.tiles)}"
         return text if move.bumps is None else f"{text}, bumping {names[move.bumps]}"
+
+    def move_kind(self, move: Drive | Reroll, legal: Sequence[Any]) -> str:
+        if isinstance(move, Reroll):
+            return (
+                f"reroll {counted(len(move.reroll), 'die', 'dice')}"
+                if move.reroll
+                else "keep the dice"
+            )
+        is_furthest = move.progress == max(other.progress for other in legal)
+        kind = "drive furthest" if is_furthest else "drive less far" if move.path else "stay"
+        kind += ", spending tiles" if move.tiles else ""
+        return kind if move.bumps is None else f"{kind}, bumping"
 
     def progress(self, position: Position, seat: int) -> int:
         assert isinstance(position, MonzaPosition)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from msgspec import Struct, structs
 
@@ -85,6 +85,11 @@ class RacewaySetup(Setup):
         effect = self.rules.cards[move.card][move.count - 1]
         target = "" if move.target is None else names[move.target]
         return f"play {move.count} {move.card}: {tell_set(effect, target)}"
+
+    def move_kind(self, move: CardSet | Give, legal: Sequence[Any]) -> str:
+        if isinstance(move, Give):
+            return "give cards"
+        return "play no cards" if move.card is None else f"play {move.count} {move.card}"
 
     def flaws(self) -> list[str]:
         from raceway_cli.games.rolling_raceway.flaws import flaws

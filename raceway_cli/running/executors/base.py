@@ -48,7 +48,9 @@ class Executor(ABC):
 
     @abstractmethod
     def enter(self, bots: Sequence[Bot], private: Collection[str]) -> dict[str, BrokenBot]:
-        """Build and try out each bot where it will play. Returns those that are broken."""
+        """Build and try out each bot where it will play. Returns those that are broken.
+
+        Until the first task, it may be called again to put other bots in the place of those."""
 
     @property
     @abstractmethod
@@ -62,6 +64,10 @@ class Executor(ABC):
     @abstractmethod
     def collect(self) -> Iterator[tuple[Task, Report | None]]:
         """Wait a moment for reports. None in place of one means that the task was lost."""
+
+    def abandon(self) -> None:
+        """Stop the tasks under way. Only an executor whose bots play in place is asked to."""
+        raise NotImplementedError
 
     @abstractmethod
     def close(self) -> None:

@@ -34,28 +34,37 @@ _CLOSE_SECONDS = 3
 
 class ClusterExecutor(Executor):
     def __init__(self, job: Job, address: str, sandboxed: set[str]) -> None:
-        self._job, self._sandboxed = job, sandboxed
-        self._scheduler = Scheduler(address)
+        self._job, self._address, self._sandboxed = job, address, sandboxed
+        self._bundles: dict[str, str | BotBundle] = {}
+        self._pool: WorkerPool
+        self._loop: asyncio.AbstractEventLoop
+        self._set_up()
+
+    def _set_up(self) -> None:
+        self._scheduler = Scheduler(self._address)
         self._events = SimpleQueue[Event | Exception]()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run_loop, daemon=True)
-        self._pool: WorkerPool
-        self._loop: asyncio.AbstractEventLoop
 
     def enter(self, bots: Sequence[Bot], private: Collection[str]) -> dict[str, BrokenBot]:
-        bundles: dict[str, str | BotBundle] = {}
+        if self._thread.ident:  # workers take a run with all its bots, so it begins again
+            self._closing.set()
+            self._thread.join()
+            self._set_up()
         broken = {}
         for bot in bots:
             try:
-                bundles[bot.name] = _bundle(bot, private)
+                self._bundles[bot.name] = _bundle(bot, private, bot.name in self._sandboxed)
             except BrokenBot as error:
                 broken[bot.name] = error
-        payload = RunPayload(self._job, bundles, self._sandboxed)
+        payload = RunPayload(self._job, dict(self._bundles), self._sandboxed)
         game_package = type(restore(self._job.setup).rules).__module__.partition(".")[0]
         self._pool = WorkerPool(self._scheduler, payload, game_package, self._events.put)
         self._thread.start()
         while not isinstance(event := self._next_event(), BotsTried):
             pass
+        for name in event.broken:
+            del self._bundles[name]
         return broken | {name: BrokenBot(*why) for name, why in event.broken.items()}
 
     @property
@@ -122,11 +131,11 @@ class ClusterExecutor(Executor):
             self._events.put(error)
 
 
-def _bundle(bot: Bot, private: Collection[str]) -> str | BotBundle:
+def _bundle(bot: Bot, private: Collection[str], sandboxed: bool) -> str | BotBundle:
     if bot.kind == "builtin":
         return bot.source
     if bot.kind == "command":
         raise BrokenBot(
             "a command line cannot travel to a cluster; give it a folder and a bot.yaml", "start"
         )
-    return bundle(bot, private)
+    return bundle(bot, private, sandboxed)

@@ -111,7 +111,7 @@ class _LeasedRun:
             if isinstance(bot, str):
                 return bot
             sandbox = Sandbox((str(self._home.path), os.getcwd())) if name in sandboxed else None
-            return install(bot, self._home, sandbox, job.limits.memory_mb)
+            return install(bot, self._home, sandbox, job.limits_of(name).memory_mb)
 
         return Worker(job, entry, self._home.cache)
 

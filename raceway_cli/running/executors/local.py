@@ -41,6 +41,7 @@ class LocalExecutor(Executor):
     ) -> None:
         self._job, self._home, self._size, self._sandboxed = job, home, size, sandboxed
         self._entries: dict[str, Entry] = {}
+        self._folders: set[str] = set()
         self._pin = pin
         self._workers: dict[WorkerProcess, int] = {}  # each with its number
         self._tasks: dict[WorkerProcess, Task] = {}
@@ -49,10 +50,11 @@ class LocalExecutor(Executor):
         if self._sandboxed:
             require_sandbox()
         worker = Worker(self._job, self._entries.__getitem__, self._home.cache)
-        broken, memory_mb = {}, self._job.limits.memory_mb
-        folders = {bot.folder for bot in bots if bot.folder}
+        broken, folders = {}, self._folders
+        folders |= {bot.folder for bot in bots if bot.folder}
         folders |= {os.path.dirname(bot.source) for bot in bots if bot.kind == "file"}
         for bot in bots:
+            memory_mb = self._job.limits_of(bot.name).memory_mb
             sandbox = Sandbox(tuple(sorted(folders))) if bot.name in self._sandboxed else None
             try:
                 self._entries[bot.name] = (
@@ -96,6 +98,10 @@ class LocalExecutor(Executor):
             if message is not None:
                 report = read_report(message)
                 yield self._tasks.pop(worker) if report.stats else self._tasks[worker], report
+
+    def abandon(self) -> None:
+        self.close()
+        self._tasks.clear()
 
     def close(self) -> None:
         for worker in self._workers:

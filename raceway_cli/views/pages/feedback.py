@@ -11,6 +11,7 @@ from raceway_cli.engine.record import Fault, FaultKind
 from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.reports.faults import seen_by
 from raceway_cli.reports.standings import Standings
+from raceway_cli.results.entrants import later_than_playing
 from raceway_cli.results.reader import Results, open_results
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.results.rows import Row, read_faults
@@ -68,15 +69,16 @@ class _FaultGroup:
     def examples(self) -> Iterator[_FaultExample]:
         results = self.results
         for text, (row, fault) in self._firsts.items():
-            whole = row.record(results.setup, results.seeds)
+            whole = results.record(row)
             record = seen_by(whole, whole.bots[fault.seat])
+            limits = results.limits_of(row.labels[fault.seat])
             yield _FaultExample(
                 self.race,
                 row.deal,
                 fault,
                 repeats=self._counts[text] - 1,
-                input=bot_input([SeatInGame(record, fault.seat)], results.header.limits.live()),
-                replay=encode_replay(record, results.origin(row.id)),
+                input=bot_input([SeatInGame(record, fault.seat)], limits),
+                replay=encode_replay(record, results.origin(row)),
             )
 
 
@@ -110,6 +112,7 @@ def feedback_pages(standings: Standings, most_examples: int) -> Iterator[tuple[s
                 groups[bot].append(group)
         for bot, file in feedback_files(standings).items():
             rated_faults = sum(standings.faults.get(bot, {}).values())
+            handins = standings.handins.get(bot, [])
             page = render(
                 "feedback.html",
                 title=f"Feedback for {bot}",
@@ -123,6 +126,8 @@ def feedback_pages(standings: Standings, most_examples: int) -> Iterator[tuple[s
                 groups=groups[bot],
                 unrated=sum(group.games for group in groups[bot]) - rated_faults,
                 examples=[example for group in groups[bot] for example in group.examples()],
+                playing=next((each for each in handins if each.fate == "plays"), None),
+                later=later_than_playing(handins),
                 figures=figures,
                 explanations=FAULT_EXPLANATIONS,
                 data_url=_data_url,
@@ -137,7 +142,7 @@ def _faults(
     groups: dict[tuple[str, FaultKind], _FaultGroup] = {}
     for row in results.rows():
         for fault in read_faults(row.faults):
-            bot = names[row.bots.split(",")[fault.seat]]
+            bot = names[row.labels[fault.seat]]
             group = groups.setdefault((bot, fault.kind), _FaultGroup(race, results, fault.kind))
             group.add(row, fault, most_examples)
     return [(bot, group) for (bot, _), group in groups.items()]

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Standing
+from raceway_cli.reports.ladder import Rung
 from raceway_cli.reports.standings import Provenance, Standings
 from raceway_cli.views import leaderboard_figures as figures
 from raceway_cli.views.drawing.palette import channels, ink_on
@@ -99,7 +100,7 @@ def _cell(meeting: Meeting, reach: float) -> HeatCell:
 class EloScale:
     """From Elo to a share of the plot's width. The plot always includes `origin`."""
 
-    def __init__(self, standings: Sequence[Standing], origin: float) -> None:
+    def __init__(self, standings: Sequence[Standing | Rung], origin: float) -> None:
         # One bot that lost everything would squeeze all the others into a corner.
         measured = [row for row in standings if not row.sweep]
         standings = measured if len(measured) > 1 else standings

@@ -73,8 +73,9 @@ def _entry(source: Provenance, bot: str) -> str | dict[str, Any]:
     """A bot as a tournament file lists it, under the name that decides its dice."""
     name, content = source.stored_names.get(bot, bot), source.bots[bot]
     found_as = content if content in BUILTINS else name
-    if bot in source.args:
-        return {"bot": found_as, "name": name, "args": list(source.args[bot])}
+    own = {"args": list(source.args.get(bot, ())), "limits": source.own_limits.get(bot)}
+    if any(own.values()):
+        return {"bot": found_as, "name": name} | {key: value for key, value in own.items() if value}
     return name if found_as == name else f"{name}={found_as}"
 
 

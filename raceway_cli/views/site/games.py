@@ -18,7 +18,7 @@ from raceway_cli.results.rows import Row
 
 
 class PublicRace:
-    """An open results file. `names` are the public ones, by those that games are stored under."""
+    """An open results file. `names` are the public ones, by the labels in its games."""
 
     def __init__(
         self,
@@ -67,13 +67,12 @@ class PublicGame:
     @cached_property
     def stored(self) -> Record:
         """The game under the names from which its dice were derived."""
-        results = self.race.results
-        return seen_by(self.row.record(results.setup, results.seeds), None)
+        return seen_by(self.race.results.record(self.row), None)
 
     @cached_property
     def record(self) -> Record:
         """The game under its bots' public names."""
-        bots = tuple(self.race.names[key] for key in self.stored.bots)
+        bots = tuple(self.race.names[label] for label in self.row.labels)
         return structs.replace(self.stored, bots=bots)
 
     @cached_property

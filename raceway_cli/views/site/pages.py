@@ -10,6 +10,7 @@ import msgspec
 from raceway_cli.ratings.leaderboard import Meeting
 from raceway_cli.reporter import end_progress, show_progress
 from raceway_cli.reports.standings import Standings
+from raceway_cli.results.entrants import later_than_playing
 from raceway_cli.results.reader import open_results
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.system.output_folder import file_names
@@ -70,7 +71,7 @@ class Site:
         return files
 
     def _game_files(self, game: PublicGame) -> Iterator[tuple[str, bytes]]:
-        yield game.file, encode_replay(game.stored, game.race.results.origin(game.row.id))
+        yield game.file, encode_replay(game.stored, game.race.results.origin(game.row))
         if game.page and game.review:
             links = [
                 (self._title, "../index.html"),
@@ -116,6 +117,7 @@ class Site:
                 addresses=self.bot_files,
                 figures=figures,
                 record_of=record_of,
+                later=later_than_playing(standings.handins.get(bot, [])),
                 explanations=FAULT_EXPLANATIONS,
             )
             yield f"bots/{file}", page.encode()

@@ -1,16 +1,15 @@
-"""Listing and hashing a bot's files, to copy the bot and to tell when it has changed."""
+"""Listing and hashing the files in a bot's folder."""
 
 import hashlib
 import os
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
-
 from raceway_cli.errors import BrokenBot
 from raceway_cli.system.files import raise_if_machine_failed
+from raceway_cli.system.outputs import is_our_output
 
 INTERPRETERS = {
     ".py": ("python3",),
@@ -33,51 +32,11 @@ _IGNORED_NAMES = (
     *(".DS_Store", "__MACOSX", "Thumbs.db", "*.swp", "*~"),
     *(".raceway*", "*.log", "*-wal", "*-shm"),
 )
-
-# Keys under which a fingerprint's `env` holds the requirements. No variable can have such a name.
-OWN_REQUIREMENTS = "=requirements"
-SHARED_REQUIREMENTS = "=shared requirements"
+_LOG = re.compile(r"(.*[._-])?log(\.txt|\.\d+)?|nohup\.out", re.IGNORECASE)
 
 Hashes = dict[str, str]
 """Files' hashes, by their paths in the bot's folder."""
-
-
-class Fingerprint(Struct, frozen=True):
-    """All that decides how a bot plays. A built-in has only its name, in `run`."""
-
-    run: tuple[str, ...]
-    build: tuple[str, ...] = ()
-    env: dict[str, str] = {}
-    files: Hashes = {}
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(msgspec.json.encode(self, order="sorted")).hexdigest()[:16]
-
-    def changes_since(self, old: "Fingerprint", keeps_notes: bool = True) -> list[str]:
-        """List what differs. Unless the bot `keeps_notes` in its folder, any new file counts."""
-        settings = {key for key, _ in self.env.items() ^ old.env.items()}
-        requirements = settings & {OWN_REQUIREMENTS, SHARED_REQUIREMENTS}
-        commands = {
-            "its command": _with_interpreter(self.run) != _with_interpreter(old.run),
-            "its build command": self.build != old.build,
-            "its env": bool(settings - requirements),
-            "its requirements": bool(requirements),
-        }
-        changes = [what for what, differs in commands.items() if differs]
-        added = [] if keeps_notes else [n for n in self.files if n not in old.files]
-        return changes + sorted({*changed_files(old.files, self.files), *added})
-
-
-def _with_interpreter(run: tuple[str, ...]) -> tuple[str, ...]:
-    """A script's command as it is without its run bit, which Windows does not keep."""
-    return INTERPRETERS.get(Path(run[0]).suffix.lower(), ()) + run if run else run
-
-
-def changed_files(old: Hashes, new: Hashes) -> list[str]:
-    """List files edited or removed, and new sources. Other new files are the bot's own notes."""
-    edited = [name for name in old if new.get(name) != old[name]]
-    return edited + [name for name in new if name not in old and is_source(name)]
+Skip = Callable[[Path], bool]
 
 
 def is_source(name: str) -> bool:
@@ -88,18 +47,27 @@ def is_ignored(name: str) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in _IGNORED_NAMES)
 
 
-def list_files(folder: Path, private: Collection[str] = ()) -> dict[str, Path]:
+def list_files(
+    folder: Path, private: Collection[str] = (), skip: Skip = lambda path: False
+) -> dict[str, Path]:
     """List the files and links under `folder`, in order, less the `private` files and folders."""
-    return {n: path for n, path in _walk(folder, private) if path.is_symlink() or path.is_file()}
+    found = _walk(folder, private, skip)
+    return {name: path for name, path in found if path.is_symlink() or path.is_file()}
 
 
 def list_folders(folder: Path, private: Collection[str] = ()) -> list[str]:
-    return [
-        name for name, path in _walk(folder, private) if not path.is_symlink() and path.is_dir()
-    ]
+    found = _walk(folder, private, lambda path: path.is_dir() and is_our_output(path))
+    return [name for name, path in found if not path.is_symlink() and path.is_dir()]
 
 
-def _walk(folder: Path, private: Collection[str]) -> list[tuple[str, Path]]:
+def is_output(path: Path) -> bool:
+    """Whether this is a log, or raceway wrote it. Among a bot's files, it is no part of the bot."""
+    if path.is_file() and not is_source(path.name):
+        return bool(_LOG.fullmatch(path.name)) or is_our_output(path)
+    return path.is_dir() and is_our_output(path)
+
+
+def _walk(folder: Path, private: Collection[str], skip: Skip) -> list[tuple[str, Path]]:
     folder = folder.resolve()
     hidden = {Path(path).resolve() for path in private}
     found: list[Path] = []
@@ -107,6 +75,7 @@ def _walk(folder: Path, private: Collection[str]) -> list[tuple[str, Path]]:
         for parent, folders, files in os.walk(folder):
             for names in (folders, files):
                 names[:] = [n for n in names if not is_ignored(n) and Path(parent, n) not in hidden]
+                names[:] = [name for name in names if not skip(Path(parent, name))]
                 found += (Path(parent, name) for name in names)
         for path in found:
             path.lstat()

@@ -1,0 +1,61 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from raceway_cli.cli import options
+from raceway_cli.cli.options import LIMITS
+from raceway_cli.cli.output import print_result
+from raceway_cli.cli.parsing import option
+from raceway_cli.errors import BadInput
+from raceway_cli.planning.read_plan import read_plan
+from raceway_cli.reporter import Collector, alert, reporting
+from raceway_cli.running.entering import RunOptions
+from raceway_cli.running.entries import EntryLine, list_entries
+from raceway_cli.views.tables import table_text
+
+_IN_THE_TABLE = "Passing over ", "Leaving out "
+
+
+def entries(
+    *,
+    file: Annotated[Path, Argument(metavar="FILE", help="A tournament file.")],
+    out: Annotated[
+        Path, option("--out RESULTS", "As for `tournament`. It is only read, and may be missing.")
+    ],
+    home: options.HomeOption,
+    as_json: options.Json = False,
+    sandbox: Annotated[
+        bool | None, option("--sandbox/--no-sandbox", "As for `tournament`.", LIMITS)
+    ] = None,
+) -> None:
+    """List which file plays for each entrant, and every file that is passed over.
+
+    The entries are built and started, but no game is played. The list is private.
+
+    \b
+    Example:
+      raceway entries season.yaml --out season
+    """
+    plan = read_plan(file, home, exclude_broken=True, out=out).overridden(sandbox=sandbox)
+    if not plan.handins:
+        raise BadInput(f"{file} has no entries; it needs a `roster`, or a glob under `bots`")
+    with reporting(told := Collector()):
+        lines = list_entries(plan, RunOptions(home, out, workers=1), out)
+    for text in told.alerts:
+        if not text.startswith(_IN_THE_TABLE):
+            alert(text)
+    print_result(lines, as_json, _table)
+
+
+def _table(lines: list[EntryLine]) -> str:
+    rows = []
+    for line in lines:
+        if line.file:
+            version = f"{line.version}{' (new)' * line.is_new}"
+            rows.append([line.name, line.file, version, line.first_seen or "", "plays"])
+        else:
+            rows.append([line.name, "", "", "", f"unranked: {line.unranked}"])
+        for each in line.passed_over:
+            rows.append(["", each.file, "", each.first_seen, f"passed over: {each.reason}"])
+    return table_text(["Entrant", "File", "Version", "First seen", ""], rows)

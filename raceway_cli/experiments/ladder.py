@@ -1,0 +1,174 @@
+"""Putting a submitted version on its bot's ladder, which is an ordinary results file.
+
+Each version is a bot of its own there, and plays among copies of one opponent at a time. Ratings
+are measured from one built-in, so that they keep their meaning as versions are added.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec import structs
+
+from raceway_cli.analysis.evaluators import Evaluators, usual_opponent
+from raceway_cli.analysis.learning.weights import weights_in
+from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.home import Home
+from raceway_cli.bots.names import numbered
+from raceway_cli.bots.submissions import SubmissionStore
+from raceway_cli.bots.version import version_of
+from raceway_cli.errors import BadInput
+from raceway_cli.experiments.match import can_measure_luck, each_seat_once, score_of
+from raceway_cli.players.builtin import MASTER
+from raceway_cli.ratings.climbing import climb
+from raceway_cli.ratings.lead import Lead
+from raceway_cli.reporter import end_progress, show_progress, warn
+from raceway_cli.reports.ladder import Ladder, owner_of, read_ladder, version_number, whose_ladder
+from raceway_cli.results.luck_column import count_unmeasured
+from raceway_cli.results.reader import Results, open_if_begun
+from raceway_cli.results.rows import Row
+from raceway_cli.running.dispatch import Run
+from raceway_cli.running.entering import RunOptions
+from raceway_cli.running.measuring import with_luck
+from raceway_cli.running.plan import Plan
+from raceway_cli.running.runner import open_run
+
+_BEST_VERSIONS = 2
+"""How many of the strongest earlier versions a new one may meet, besides the one before it."""
+_BUILTIN_DEALS = 1000
+"""The most deals that are spent on placing a built-in."""
+
+
+def add_to_ladder(plan: Plan, run_options: RunOptions, precision: float) -> Ladder:
+    """Play the plan's one bot, a submitted version, for at most the plan's deals: until its rating,
+    and its step from the version before, are known to ± `precision` Elo."""
+    (version,), home, out = plan.bots, run_options.home, run_options.out
+    assert out
+    plan.setup.check_players(plan.players)
+    if plan.players < 2:
+        raise BadInput(f"--players is {plan.players}, but a ladder needs at least 2")
+    evaluators = run_options.evaluators(plan)
+    adjust_luck, builtins = can_measure_luck(evaluators), _builtins(evaluators, home)
+    with open_if_begun(out) as results:
+        if results and results.entrants.labels and whose_ladder(results) != owner_of(version):
+            raise BadInput(f"{out} is the ladder of {whose_ladder(results)}; give another --out")
+        earlier = _earlier_opponents(results, version, home) if results else []
+    opponents = [*builtins, *earlier]
+    bots = [version, *(copy for bot in opponents for copy in _copies(bot, plan.players))]
+    plan = structs.replace(plan, bots=bots, seatings=each_seat_once(plan.players))
+
+    with open_run(plan, structs.replace(run_options, redo_changed=True), adjust_luck) as run:
+        if adjust_luck:  # for games that were stored under other weights
+            with_luck(run.store, home, run_options.weights, run_options.workers)
+        ladder, anchor = _Climb(run, adjust_luck, precision), builtins[0]
+        for builtin in builtins[1:]:
+            ladder.place(builtin, [anchor], min(_BUILTIN_DEALS, plan.deals))
+        is_known = ladder.place(version, opponents, plan.deals)
+        end_progress()
+        if not is_known:
+            why = (
+                "it wins or loses nearly every game" if ladder.gave_up else "--max-deals came first"
+            )
+            warn(f"the rating of {version.source} is not known to ±{precision:g} Elo, as {why}.")
+        return read_ladder(run.store, adjust_luck)
+
+
+def _builtins(evaluators: Evaluators, home: Home) -> list[Bot]:
+    """Those that can play the set-up, the anchor first. Without weights `master` is `perfect`."""
+    setup, players = evaluators.setup, evaluators.players
+    names = [usual_opponent(setup), "random", *(["expert"] if evaluators.estimate() else [])]
+    shipped = Evaluators(setup, players, home.cache)
+    if shipped.weights or weights_in(home.weights, setup, players):
+        names.append(MASTER)
+    elif shipped.strong():
+        names.append("perfect")
+    return [Bot(name, "builtin", name) for name in dict.fromkeys(names)]
+
+
+def _earlier_opponents(results: Results, version: Bot, home: Home) -> list[Bot]:
+    """The version before this one and the best others, as far as the home still has them."""
+    try:
+        rungs = read_ladder(results, adjust_luck=not count_unmeasured(results)).standings
+    except BadInput:  # it has no games yet
+        return []
+    others = [rung for rung in rungs if rung.version and rung.bot != version.source]
+    before = [rung for rung in others if (rung.version or 0) < (version_number(version) or 0)]
+    wanted = [*sorted(before, key=lambda rung: rung.version or 0)[-1:], *others[:_BEST_VERSIONS]]
+    bots = []
+    for source in dict.fromkeys(rung.bot for rung in wanted if not rung.sweep):
+        with suppress(BadInput):
+            bot = SubmissionStore(home).find(source)
+            stored = results.entrants.current.get(bot.name) if bot else None
+            if bot and stored and not stored.changes_to(version_of(bot)):
+                bots.append(bot)
+    return bots
+
+
+def _copies(bot: Bot, players: int) -> list[Bot]:
+    """The bot in each of the other seats of a table."""
+    return [bot, *(structs.replace(bot, name=numbered(bot.name, n)) for n in range(2, players))]
+
+
+class _Climb:
+    """A ladder that is being played on. In its pairings, bots go by their sources."""
+
+    def __init__(self, run: Run, adjust_luck: bool, precision: float) -> None:
+        self._run, self._adjust_luck, self._precision = run, adjust_luck, precision
+        self._players, self._status = run.plan.players, ""
+        self._pairings: dict[tuple[str, str], Lead] = {}
+        self._counted: set[tuple[str, int]] = set()
+        self.gave_up = False
+        """Whether the last bot to be placed is too far from all others for more games to tell."""
+        for deal in run.store.complete_deals():
+            self._count(list(map(Row._make, deal)))
+
+    def place(self, bot: Bot, opponents: Sequence[Bot], most_deals: int) -> bool:
+        """Play a bot until it is known well enough against the first opponent, and against the
+        version before it. Say whether it is."""
+        by_source = {opponent.source: opponent for opponent in opponents}
+        before = [b for b in opponents if 0 < (version_number(b) or 0) < (version_number(bot) or 0)]
+        references = [opponents[0].source, *(other.source for other in before[:1])]
+        self._status = bot.source
+
+        def errors() -> list[float | None] | None:
+            rungs = read_ladder(self._run.store, self._adjust_luck).standings
+            rung = next(rung for rung in rungs if rung.bot == bot.source)
+            self._status = f"{bot.source} {rung.elo:+.1f} ±{rung.error or 0:.1f}"
+            self.gave_up = rung.sweep or 2 * rung.faults > rung.games
+            return None if self.gave_up else [rung.error, rung.step_error][: len(references)]
+
+        def play(opponent: str, deals: int) -> None:
+            self._play(bot, by_source[opponent], deals)
+
+        return climb(
+            bot.source,
+            [*by_source],
+            references,
+            self._precision,
+            most_deals,
+            self._pairings,
+            play,
+            errors,
+        )
+
+    def _play(self, bot: Bot, opponent: Bot, deals: int) -> None:
+        """Bring a pairing to so many deals."""
+        table = tuple(sorted(each.name for each in (bot, *_copies(opponent, self._players))))
+        numbers = range(1, deals + 1)
+        for played in self._run.play_table(table, numbers):
+            show_progress(played, None, self._status)
+        labels = self._run.labelled(table)
+        for number in numbers:
+            if (",".join(labels), number) not in self._counted:
+                self._count(self._run.store.deal(labels, number))
+
+    def _count(self, deal: list[Row]) -> None:
+        self._counted.add((deal[0].names, deal[0].deal))
+        table = [self._run.store.entrants.by_label[label].bot for label in deal[0].labels]
+        sources = [bot.source for bot in table]
+        # At two seats, each of the bots is alone among copies of the other.
+        for bot in (bot for bot in table if sources.count(bot.source) == 1):
+            for opponent in set(sources) - {bot.source}:
+                lead = Lead(self._players, self._adjust_luck)
+                self._pairings.setdefault((bot.source, opponent), lead).add(
+                    [score_of(deal, bot.name)]
+                )
