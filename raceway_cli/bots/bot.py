@@ -130,7 +130,7 @@ def split(command: Command, key: str) -> tuple[str, ...]:
 def own_rules(bots: Iterable[Bot]) -> Node | None:
     """The rules that these bots are written for, if any of them says."""
     stated = {
-        bot.name: Node(bot.rules, Origin(f"`rules` of the bot {bot.name}", None, Path(bot.folder)))
+        bot.source: Node(bot.rules, Origin(f"{bot.source}: rules", None, Path(bot.folder)))
         for bot in bots
         if bot.rules
     }

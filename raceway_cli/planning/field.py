@@ -5,6 +5,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import count, takewhile
 from pathlib import Path
 from typing import cast
 
@@ -300,10 +301,16 @@ class FieldFinder:
         """Name a bot for its arguments or limits, if it would otherwise take another's name."""
         entries = [(f, f.bot) for f in self._found if isinstance(f.bot, Bot) and not f.path]
         names = variant_names([structs.replace(bot, name=found.name) for found, bot in entries])
-        for (found, _), name in zip(entries, names, strict=True):
-            # Results in which the namesakes were numbered go on so.
-            if not found.is_labelled and numbered(found.name, 2) not in self._earlier.bots:
+        for (found, bot), name in zip(entries, names, strict=True):
+            if not found.is_labelled and not self._has_played_as(found.name, bot):
                 found.name = name
+
+    def _has_played_as(self, name: str, bot: Bot) -> bool:
+        """Whether the results have these settings under that name, numbered or not."""
+        stored = self._earlier.bots
+        namesakes = takewhile(stored.__contains__, (numbered(name, n) for n in count(2)))
+        bots = [stored[each] for each in (name, *namesakes) if each in stored]
+        return any((other.args, other.limits) == (bot.args, bot.limits) for other in bots)
 
     def _drop_repeated_versions(self) -> None:
         """Enter a submitted version once, if it is listed both by its number and as the latest."""

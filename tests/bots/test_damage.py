@@ -125,8 +125,9 @@ def test_a_build_may_replace_a_program_that_came_in_the_archive(user):
     user.write("work/ada/source", "new")
     user.write("work/ada/bot", "from the author's machine")
     path = shutil.make_archive(user.folder / "e", "zip", user.folder / "work")
-    prepare(find_bot(path, Home()), Home(), None, None)
-    assert Path(find_bot(path, Home()).folder, "bot").read_text() == "new"
+    for _ in range(2):
+        built = prepare(find_bot(path, Home()), Home(), None, None)
+        assert Path(built.folder, "bot").read_text() == "new"
 
 
 @pytest.mark.parametrize(

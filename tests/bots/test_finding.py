@@ -122,8 +122,8 @@ def test_an_entrys_arguments_follow_those_in_its_name(user):
     user.write("b/bot.yaml", "run: x")
     cup = user.write("cup.yaml", "bots: [{bot: ./b --depth=3, args: --width 2}, b --depth 4]")
     first, second = read_plan(cup, Home()).bots
-    assert (first.name, first.args) == ("b", ("--depth=3", "--width", "2"))
-    assert (second.name, second.args, second.kind) == ("b-2", ("--depth", "4"), "folder")
+    assert (first.name, first.args) == ("b-depth-3-width-2", ("--depth=3", "--width", "2"))
+    assert (second.name, second.args, second.kind) == ("b-depth-4", ("--depth", "4"), "folder")
 
 
 def test_a_program_or_a_path_with_spaces_keeps_its_meaning(user, find):

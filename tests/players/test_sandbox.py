@@ -223,8 +223,8 @@ def test_entries_that_cannot_be_copied_are_left_out_by_name(user):
         cut.writestr("bot.sh", "true")
     user.write("e/cut.zip", (user.folder / "e/cut.zip").read_bytes()[20:])
     flags = ("--sandbox", "--broken-bots", "exclude", "--deals", 1, "--out", "r.db")
-    assert user.run("tournament", *bots("e/*", "greedy"), *flags).stderr.count("Leaving out") == 5
-    assert user.stored() == 2
+    assert user.run("tournament", *bots("e/*", "greedy"), *flags).stderr.count("Leaving out") == 4
+    assert {bot for game in user.games() for bot in game["bots"]} == {"good", "caf_", "greedy"}
 
 
 def test_any_new_file_changes_a_sandboxed_bot(user):

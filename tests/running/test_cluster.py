@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from tests.planning.course import hand_in, script
 from tests.running.cluster import Cluster
 from tests.user import bots, need, need_sandbox, unruly, wait_until
 
@@ -83,3 +84,16 @@ def test_limits_and_the_sandbox_hold_and_broken_bots_are_named(user, cluster):
     assert {game["faults"][0]["kind"] for game in user.games("r.db", "--bot", "sloth")} == {
         "timeout"
     }
+
+
+def test_an_earlier_hand_in_plays_and_a_script_brings_its_helper(user, cluster):
+    cluster.workers("one")
+    user.write("roster.csv", "id,name,files\n1,Kim,entries/*\n")
+    user.write("cup.yaml", "roster: roster.csv\nbots: [own/bot.py]\ndeals: 2\nsandbox: false")
+    user.write("own/bot.py", "import brain")
+    user.write("own/brain.py", script(1))
+    hand_in(user, "good.py", script())
+    hand_in(user, "broken.py", "def (:", day=1)
+    told = user.run("tournament", "cup.yaml", "--out", "r.db", *cluster.flags).stderr
+    assert "Passing over broken.py of Kim" in told
+    assert [game["faults"] for game in user.games()] == [[]] * 4

@@ -86,7 +86,7 @@ def test_stored_results_go_on_in_the_sandbox_and_do_not_leave_it(user):
     spy(user)
     user.write("cup.yaml", GLOB + "sandbox: false")
     user.run(*CUP)
-    user.write("entries/spy/notes.txt", "which the bot wrote while it could")
+    user.write("entries/spy/notes.log", "no part of it")
     user.write("cup.yaml", GLOB)
     for deals in (2, 3):
         user.run(*CUP, "--deals", deals)

@@ -9,7 +9,9 @@ from raceway_cli.engine.loading import load_rules
 from raceway_cli.players.player import Usage
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.rate import fit_ratings
+from raceway_cli.reports.ladder import Ladder, Rung
 from raceway_cli.reports.standings import Provenance, Standings
+from raceway_cli.views.ladder import render_ladder
 from raceway_cli.views.pages.leaderboard import leaderboard_page
 from tests.user import wait_until
 from tests.views.drawing.boards import MARKUP, NASTY, setup_of
@@ -162,3 +164,18 @@ def test_results_from_json_lines_have_no_set_up():
     page = html(structs.replace(contest("ab"), sources=[], usage={}))
     assert "<h1>Leaderboard</h1>" in page
     assert "Set-up</h2>" not in page
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_ladder_charts_elo_by_version(visit, width):
+    def rung(bot, elo, version=None):
+        return Rung(1, bot, elo, 5.0, None, None, 100, 0, None, version, None, NASTY, False)
+
+    rungs = [rung(f"mybot@{n}", elo, n) for n, elo in enumerate([-40, 10, -5], 1)]
+    rungs += [rung("master", 17), rung("expert", 16), rung("greedy", 0), rung("random", -400)]
+    ladder = Ladder(700, 350, "mybot", "monza on oval", 2, "greedy", True, "r.db", rungs)
+    page = visit(render_ladder(ladder, "html"), width)
+    first, second, third = (dot.bounding_box() for dot in page.locator("circle").all())
+    assert first["x"] < second["x"] < third["x"] and second["y"] < third["y"] < first["y"]
+    master, expert, _ = (name.bounding_box() for name in page.locator("text.builtin").all())
+    assert master["y"] + master["height"] <= expert["y"]
