@@ -22,7 +22,14 @@ from raceway_cli.players.builtin import MASTER
 from raceway_cli.ratings.climbing import climb
 from raceway_cli.ratings.lead import Lead
 from raceway_cli.reporter import end_progress, show_progress, warn
-from raceway_cli.reports.ladder import Ladder, owner_of, read_ladder, version_number, whose_ladder
+from raceway_cli.reports.ladder import (
+    Ladder,
+    Rung,
+    owner_of,
+    read_ladder,
+    version_number,
+    whose_ladder,
+)
 from raceway_cli.results.luck_column import count_unmeasured
 from raceway_cli.results.reader import Results, open_if_begun
 from raceway_cli.results.rows import Row
@@ -62,6 +69,10 @@ def add_to_ladder(plan: Plan, run_options: RunOptions, precision: float) -> Ladd
         ladder, anchor = _Climb(run, adjust_luck, precision), builtins[0]
         for builtin in builtins[1:]:
             ladder.place(builtin, [anchor], min(_BUILTIN_DEALS, plan.deals))
+        known = [bot for bot in earlier if ladder.is_known(bot)]
+        ladder.place(version, opponents, plan.deals)
+        for bot in known:  # games against a new version can widen an earlier one's interval
+            ladder.place(bot, [anchor], plan.deals)
         is_known = ladder.place(version, opponents, plan.deals)
         end_progress()
         if not is_known:
@@ -116,6 +127,7 @@ class _Climb:
         self._players, self._status = run.plan.players, ""
         self._pairings: dict[tuple[str, str], Lead] = {}
         self._counted: set[tuple[str, int]] = set()
+        self._rated: Ladder | None = None
         self.gave_up = False
         """Whether the last bot to be placed is too far from all others for more games to tell."""
         for deal in run.store.complete_deals():
@@ -130,8 +142,7 @@ class _Climb:
         self._status = bot.source
 
         def errors() -> list[float | None] | None:
-            rungs = read_ladder(self._run.store, self._adjust_luck).standings
-            rung = next(rung for rung in rungs if rung.bot == bot.source)
+            rung = self._rung(bot)
             self._status = f"{bot.source} {rung.elo:+.1f} ±{rung.error or 0:.1f}"
             self.gave_up = rung.sweep or 2 * rung.faults > rung.games
             return None if self.gave_up else [rung.error, rung.step_error][: len(references)]
@@ -150,10 +161,19 @@ class _Climb:
             errors,
         )
 
+    def is_known(self, bot: Bot) -> bool:
+        error = self._rung(bot).error
+        return error is not None and error <= self._precision
+
+    def _rung(self, bot: Bot) -> Rung:
+        if self._rated is None:
+            self._rated = read_ladder(self._run.store, self._adjust_luck)
+        return next(rung for rung in self._rated.standings if rung.bot == bot.source)
+
     def _play(self, bot: Bot, opponent: Bot, deals: int) -> None:
         """Bring a pairing to so many deals."""
         table = tuple(sorted(each.name for each in (bot, *_copies(opponent, self._players))))
-        numbers = range(1, deals + 1)
+        numbers, self._rated = range(1, deals + 1), None
         for played in self._run.play_table(table, numbers):
             show_progress(played, None, self._status)
         labels = self._run.labelled(table)

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _REPEAT = "already read (repeats)"
 _INCOMPLETE = "in incomplete deals"
 _UNMEASURED = "stored since luck was measured"
-_LEFT_OUT = "from the rating, as a bot's latest entry is missing or broken; the file keeps them"
+_LEFT_OUT = "from the rating, as a bot's entry is missing or broken; the file keeps them"
 _WITHDRAWN = "from the rating, as an entrant has left the roster; the file keeps them"
 
 
