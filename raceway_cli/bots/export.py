@@ -17,6 +17,7 @@ from raceway_cli.bots.prepare import bundle
 from raceway_cli.bots.starters import require_empty
 from raceway_cli.bots.version import Version, version_of
 from raceway_cli.errors import BadInput, BrokenBot
+from raceway_cli.reporter import warn
 from raceway_cli.system.files import folder_if_used, writing
 from raceway_cli.text import abridged
 
@@ -42,6 +43,8 @@ def export_bot(bot: Bot, folder: Path, home: Home, changes: Changes = lambda now
             _write_unchanged(bot, draft, home, changes)
         for name in os.listdir(draft):
             (draft / name).rename(folder / name)
+    if bot.rules and os.path.isabs(bot.rules):
+        warn(f"its rules are in {bot.rules}; see that `rules` in its bot.yaml leads there.")
     return len(list_files(folder))
 
 

@@ -1,7 +1,6 @@
 """The home's copies of what entrants hand in, each under the hash of its name and content."""
 
 import hashlib
-import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -17,9 +16,8 @@ from raceway_cli.system.files import raise_if_machine_failed, unreadable, writin
 from raceway_cli.system.locks import locked
 
 
-def keep(path: Path, home: Home, private: list[str]) -> str:
+def keep(path: Path, name: str, home: Home, private: list[str]) -> str:
     """Copy a hand-in into the home, unless it is there, and return its hash. Raises BadInput."""
-    name = file_name(path)
     try:
         digest = _digest(path, name, private)
         if kept_copy(name, digest, home):
@@ -48,11 +46,6 @@ def kept_copy(name: str, digest: str, home: Home) -> Path | None:
         return path if _digest(path, name, []) == digest else None
     except (OSError, BadInput, BrokenBot):
         return None
-
-
-def file_name(path: Path) -> str:
-    """A hand-in's name, as it can be stored and printed."""
-    return os.fsencode(os.path.basename(os.path.abspath(path))).decode(errors="replace")
 
 
 def _place(name: str, digest: str, home: Home) -> Path:

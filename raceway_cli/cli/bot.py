@@ -1,5 +1,6 @@
 """`raceway bot`, but for `bot debug` and `bot export`."""
 
+import os
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -24,6 +25,7 @@ from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
 from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.players.serve import serve_player
+from raceway_cli.system.files import writing
 from raceway_cli.system.shell import join_command
 from raceway_cli.text import quoted, suggest
 from raceway_cli.views.checks import check_text, positions_text
@@ -83,8 +85,15 @@ def remove(
     Example:
       raceway bot remove mybot
     """
-    SubmissionStore(home).remove(name)
+    store = SubmissionStore(home)
+    ladders = home.ladders / store.folder_name(name)
+    store.remove(name)
     print(f"Removed {name}.")
+    if ladders.is_dir():  # a new bot of that name counts its versions from 1 again
+        with writing(home.results):
+            home.results.mkdir(exist_ok=True)
+            kept = ladders.rename(home.results / f"{ladders.name}-ladders-{os.urandom(2).hex()}")
+        print(f"Its ladders are now in {kept}.")
 
 
 def serve(

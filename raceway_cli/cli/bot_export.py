@@ -46,6 +46,7 @@ def export(
 def _entrant(text: str, path: Path) -> tuple[str, Entrant]:
     """The version that the text names, which must be the same one in all of a season's races."""
     found: list[tuple[str, Entrant]] = []
+    left_out: list[tuple[str, Entrant]] = []
     errors = [BadInput(f"{path}: no race has begun")]
     for race in find_races([path]):
         if race.path == path or race.path.exists():
@@ -57,8 +58,9 @@ def _entrant(text: str, path: Path) -> tuple[str, Entrant]:
                     continue
                 entrant = results.entrants.by_label[label]
                 person = results.entrants.person_called(entrant.bot.name)
-                found.append((f"{person}@{number_of(label)}", entrant))
-    if not found:
+                is_out = entrant.bot.name in results.header.left_out
+                (left_out if is_out else found).append((f"{person}@{number_of(label)}", entrant))
+    if not (found := found or left_out):
         raise errors[-1]
     if any(found[0][1].changes_to(other.version) for _, other in found):
         raise BadInput(f"{text} is another version in each race of {path}; name one race's file")

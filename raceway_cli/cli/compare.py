@@ -91,7 +91,7 @@ def compare(
             precision=precision,
         )
     except Interrupted as stop:
-        print_result(stop.so_far, as_json, comparison_text)
+        print_result(stop.so_far, as_json, partial(comparison_text, was_stopped=True))
         raise
     print_result(result, as_json, comparison_text)
     raise Exit(_EXIT_CODES[result.verdict])

@@ -7,11 +7,17 @@ from raceway_cli.cli import options
 from raceway_cli.cli.options import LIMITS
 from raceway_cli.cli.output import print_result
 from raceway_cli.cli.parsing import option
+from raceway_cli.config.convert import convert
+from raceway_cli.config.parse import read_yaml
 from raceway_cli.errors import BadInput
 from raceway_cli.planning.read_plan import read_plan
-from raceway_cli.reporter import Collector, alert, reporting
+from raceway_cli.planning.tournament_file import TournamentFile
+from raceway_cli.reporter import Collector, alert, reporting, warn
+from raceway_cli.results.targets import check_target
 from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.entries import EntryLine, list_entries
+from raceway_cli.system.outputs import RESULTS, SEASON
+from raceway_cli.text import abridged
 from raceway_cli.views.tables import table_text
 
 _IN_THE_TABLE = "Passing over ", "Leaving out "
@@ -40,12 +46,21 @@ def entries(
     plan = read_plan(file, home, exclude_broken=True, out=out).overridden(sandbox=sandbox)
     if not plan.handins:
         raise BadInput(f"{file} has no entries; it needs a `roster`, or a glob under `bots`")
+    if out.exists() and out.is_dir() != bool(plan.races):
+        raise BadInput(f"{out}: the results of {file} are a {'folder' if plan.races else 'file'}")
+    check_target(out, SEASON if plan.races else RESULTS)
     with reporting(told := Collector()):
         lines = list_entries(plan, RunOptions(home, out, workers=1), out)
     for text in told.alerts:
         if not text.startswith(_IN_THE_TABLE):
             alert(text)
     print_result(lines, as_json, _table)
+    broken = [bot for bot, its in plan.handins.items() if its.first_failure or bot in plan.left_out]
+    if broken and not convert(read_yaml(file), TournamentFile).excludes_broken:
+        warn(
+            f"`tournament` would stop at {abridged(list(map(plan.shown, broken)))}. To play as "
+            "listed, write `broken_bots: exclude`."
+        )
 
 
 def _table(lines: list[EntryLine]) -> str:

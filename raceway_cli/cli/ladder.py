@@ -19,9 +19,7 @@ from raceway_cli.cli import options
 from raceway_cli.cli.options import OUTPUT
 from raceway_cli.cli.parsing import Subcommands, number, option
 from raceway_cli.cli.saving import Target
-from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput, BrokenBot
-from raceway_cli.players.wire import Limits
 from raceway_cli.ratings.lead import PRECISIONS
 from raceway_cli.reporter import alert, note
 from raceway_cli.reports.ladder import owner_of, read_ladder
@@ -77,7 +75,7 @@ def add(
       raceway ladder add ./mybot --note "spend attacks early"
       raceway ladder add mybot@1 --rules monza-pro --precision 10
     """
-    from raceway_cli.experiments.ladder import add_to_ladder  # which loads numpy
+    from raceway_cli.experiments.ladder import add_to_ladder, check_ladder  # which loads numpy
 
     target, store = Target(save, LEADERBOARD, out), SubmissionStore(home)
     if len(remark or "") > _MAX_NOTE:
@@ -93,36 +91,30 @@ def add(
     setup.check_players(players)
     folder = home.ladders / store.folder_name(name_from(name or owner_of(bot)))
     out = out or folder / f"{name_from(setup.game)}-{setup.digest[:8]}-{players}.db"
+    plan = Plan(setup, [], players=players, deals=max_deals, seed=seed, sandbox=sandbox)
     with open_if_begun(out) as results:
-        limits = limit_options.resolved(results.header.limits.live() if results else None)
-    source = bot.source if submitted else _submit(path, name, home, setup, players, limits, sandbox)
-    version = store.find(source)
+        usual = results.header.limits.live() if results else None
+        plan = structs.replace(plan, limits=limit_options.resolved(usual))
+        if results:  # before a version is submitted for it
+            check_ladder(results, name or owner_of(bot), plan)
+        stored = results.entrants.current if results else {}
+    version = store.find(bot.source if submitted else _submit(path, name, home, plan))
     assert version
-    plan = Plan(
-        setup,
-        [structs.replace(version, note=remark and " ".join(remark.split()))],
-        players=players,
-        deals=max_deals,
-        seed=seed,
-        limits=limits,
-        sandbox=sandbox,
-    )
+    remark = remark and " ".join(remark.split())
+    before = stored[version.name].bot.note if version.name in stored else None
+    if before and remark and remark != before and not submitted:
+        note(f"Its note stays; `raceway ladder add {version.source} --note TEXT` replaces that.")
+        remark = None
+    plan = structs.replace(plan, bots=[structs.replace(version, note=remark)])
     result = add_to_ladder(plan, RunOptions(home, out, weights=weights, **asdict(where)), precision)
     with target.printing():
         print(render_ladder(result, format))
 
 
-def _submit(
-    path: Path,
-    name: str | None,
-    home: Home,
-    setup: Setup,
-    seats: int,
-    limits: Limits,
-    sandbox: bool,
-) -> str:
+def _submit(path: Path, name: str | None, home: Home, plan: Plan) -> str:
     """Submit a bot, checked in the ladder's game alone, and return its version's name."""
-    result = submit(path, name, home, lambda bot: [(setup.game, setup, seats)], limits, sandbox)
+    setups = [(plan.setup.game, plan.setup, plan.players)]
+    result = submit(path, name, home, lambda bot: setups, plan.limits, bool(plan.sandbox))
     if result.version is None:
         alert(check_text(result.name, result.report))
         raise BrokenBot(f"{result.name} was not submitted, and the ladder stays as it was")
@@ -169,7 +161,7 @@ def _latest(which: str | None, home: Home, rules: options.TableOptions) -> Path:
     folder = SubmissionStore(home).folder_name(owner_of(bot)) if bot else "*"
     bots = [bot] if bot and bot.rules else []
     digest = rules.setup(bots).digest[:8] if rules.are_given or bots else "*"
-    paths = list(home.ladders.glob(f"{folder}/*-{digest}-{rules.players or '*'}.db"))
+    paths = list(home.ladders.glob(f"{folder}/[!.]*-{digest}-{rules.players or '*'}.db"))
     if not paths:
         raise BadInput(f"{home.path} has no such ladder; `raceway ladder add ./BOT` begins one")
     *others, latest = sorted(paths, key=_last_added)

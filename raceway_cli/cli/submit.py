@@ -55,7 +55,10 @@ def submit(
     if len(paths) == 1:
         result = submit_one(paths[0], name)
         _tell(result)
-        print(f"Next: raceway tournament --bot {result.name} --bot greedy --bot expert")
+        if result.version and result.version.rules:  # which a tournament would not heed
+            print(f"Next: raceway ladder add {result.name}")
+        else:
+            print(f"Next: raceway tournament --bot {result.name} --bot greedy --bot expert")
         return
     _refuse_namesakes(paths, home)
     failed = []

@@ -8,7 +8,7 @@ from raceway_cli.bots.bot import Bot
 from raceway_cli.engine.overrides import rules_in_words
 from raceway_cli.errors import BadInput, RacewayError
 from raceway_cli.experiments.match import Lineup, Match, can_measure_luck, open_match
-from raceway_cli.ratings.lead import PRECISIONS, Lead
+from raceway_cli.ratings.lead import LEAST_DEALS, PRECISIONS, Lead
 from raceway_cli.ratings.sequential import Hypotheses, SequentialTest, Verdict
 from raceway_cli.reporter import warn
 from raceway_cli.running.entering import RunOptions
@@ -154,7 +154,6 @@ def compare(
     _judge_faults(match, max_faults)
     if precision is not None and not test.lead.is_known_to(precision):
         warn(f"--max-deals came before the lead was known to ±{precision:g} Elo.")
-        return structs.replace(result(match), verdict="undecided")
     return result(match)
 
 
@@ -167,7 +166,7 @@ def _check_precision(precision: float, hypotheses: Hypotheses) -> None:
 
 
 def _by_interval(lead: Lead, hypotheses: Hypotheses) -> Verdict:
-    least, most = lead.interval
+    least, most = lead.interval if lead.deals >= LEAST_DEALS else (None, None)
     if least is not None and least > hypotheses.elo0:
         return "stronger"
     return "not-stronger" if most is not None and most < hypotheses.elo1 else "undecided"

@@ -6,6 +6,7 @@ are measured from one built-in, so that they keep their meaning as versions are 
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from msgspec import structs
 
@@ -20,7 +21,7 @@ from raceway_cli.errors import BadInput
 from raceway_cli.experiments.match import can_measure_luck, each_seat_once, score_of
 from raceway_cli.players.builtin import MASTER
 from raceway_cli.ratings.climbing import climb
-from raceway_cli.ratings.lead import Lead
+from raceway_cli.ratings.lead import LEAST_DEALS, Lead
 from raceway_cli.reporter import end_progress, show_progress, warn
 from raceway_cli.reports.ladder import (
     Ladder,
@@ -41,6 +42,8 @@ from raceway_cli.running.runner import open_run
 
 _BEST_VERSIONS = 2
 """How many of the strongest earlier versions a new one may meet, besides the one before it."""
+_FAR = 300
+"""Games between bots that are more Elo apart tell little, and fit the rating model badly."""
 _BUILTIN_DEALS = 1000
 """The most deals that are spent on placing a built-in."""
 
@@ -56,8 +59,11 @@ def add_to_ladder(plan: Plan, run_options: RunOptions, precision: float) -> Ladd
     evaluators = run_options.evaluators(plan)
     adjust_luck, builtins = can_measure_luck(evaluators), _builtins(evaluators, home)
     with open_if_begun(out) as results:
-        if results and results.entrants.labels and whose_ladder(results) != owner_of(version):
-            raise BadInput(f"{out} is the ladder of {whose_ladder(results)}; give another --out")
+        if results:
+            check_ladder(results, owner_of(version), plan)
+            stored = results.entrants.current.get(version.name)
+            if stored and stored.changes_to(version_of(version)):
+                raise BadInput(f"{out} holds another {version.source}; give another --out")
         earlier = _earlier_opponents(results, version, home) if results else []
     opponents = [*builtins, *earlier]
     bots = [version, *(copy for bot in opponents for copy in _copies(bot, plan.players))]
@@ -73,14 +79,26 @@ def add_to_ladder(plan: Plan, run_options: RunOptions, precision: float) -> Ladd
         ladder.place(version, opponents, plan.deals)
         for bot in known:  # games against a new version can widen an earlier one's interval
             ladder.place(bot, [anchor], plan.deals)
-        is_known = ladder.place(version, opponents, plan.deals)
+        why = ladder.place(version, opponents, plan.deals)
         end_progress()
-        if not is_known:
-            why = (
-                "it wins or loses nearly every game" if ladder.gave_up else "--max-deals came first"
-            )
-            warn(f"the rating of {version.source} is not known to ±{precision:g} Elo, as {why}.")
+        if why:
+            warn(f"{version.source} is not measured to ±{precision:g} Elo, as {why}.")
         return read_ladder(run.store, adjust_luck)
+
+
+def check_ladder(results: Results, name: str, plan: Plan) -> None:
+    """Raise BadInput unless these results can be the bot's ladder for the plan's set-up."""
+    header = results.header
+    if results.entrants.labels and (owner := whose_ladder(results)) != name:
+        raise BadInput(f"{results.path} is the ladder of {owner}; give another --out")
+    if (header.setup, header.players) != (plan.setup.digest, plan.players):
+        raise BadInput(f"{results.path} is a ladder for other rules or seats; give another --out")
+    if header.limits.live() != plan.limits:
+        raise BadInput(f"{results.path} began with other limits; leave them out, or give an --out")
+
+
+def _is_lost(rung: Rung) -> bool:
+    return rung.sweep or 2 * rung.faults > rung.games
 
 
 def _builtins(evaluators: Evaluators, home: Home) -> list[Bot]:
@@ -128,57 +146,60 @@ class _Climb:
         self._pairings: dict[tuple[str, str], Lead] = {}
         self._counted: set[tuple[str, int]] = set()
         self._rated: Ladder | None = None
-        self.gave_up = False
-        """Whether the last bot to be placed is too far from all others for more games to tell."""
         for deal in run.store.complete_deals():
             self._count(list(map(Row._make, deal)))
 
-    def place(self, bot: Bot, opponents: Sequence[Bot], most_deals: int) -> bool:
-        """Play a bot until it is known well enough against the first opponent, and against the
-        version before it. Say whether it is."""
-        by_source = {opponent.source: opponent for opponent in opponents}
-        before = [b for b in opponents if 0 < (version_number(b) or 0) < (version_number(bot) or 0)]
-        references = [opponents[0].source, *(other.source for other in before[:1])]
-        self._status = bot.source
+    def place(self, bot: Bot, opponents: Sequence[Bot], most_deals: int) -> str | None:
+        """Play a bot until its lead over the first opponent, and its step, are known well enough.
+        If they cannot be, say why."""
+        anchor, self._status = opponents[0], bot.source
+        self._play(bot, anchor, min(LEAST_DEALS, most_deals))
+        near = [b for b in opponents[1:] if abs(self._rung(b).elo - self._rung(bot).elo) < _FAR]
+        by_source = {opponent.source: opponent for opponent in (anchor, *near)}
+        versions = [rung.bot for rung in self._ladder().versions]
+        before = {later: earlier for earlier, later in pairwise(versions)}.get(bot.source)
+        references = [anchor.source, *([before] if before and before in by_source else [])]
 
         def errors() -> list[float | None] | None:
             rung = self._rung(bot)
             self._status = f"{bot.source} {rung.elo:+.1f} ±{rung.error or 0:.1f}"
-            self.gave_up = rung.sweep or 2 * rung.faults > rung.games
-            return None if self.gave_up else [rung.error, rung.step_error][: len(references)]
+            is_hopeless = _is_lost(rung) or (bot.kind == "builtin" and abs(rung.elo) > _FAR)
+            return None if is_hopeless else [rung.error, rung.step_error][: len(references)]
 
         def play(opponent: str, deals: int) -> None:
             self._play(bot, by_source[opponent], deals)
 
-        return climb(
-            bot.source,
-            [*by_source],
-            references,
-            self._precision,
-            most_deals,
-            self._pairings,
-            play,
-            errors,
-        )
+        names, precision = list(by_source), self._precision
+        if climb(
+            bot.source, names, references, precision, most_deals, self._pairings, play, errors
+        ):
+            return None
+        if _is_lost(self._rung(bot)):
+            return "it wins or loses nearly every game"
+        return "--max-deals came first"
 
     def is_known(self, bot: Bot) -> bool:
         error = self._rung(bot).error
         return error is not None and error <= self._precision
 
-    def _rung(self, bot: Bot) -> Rung:
+    def _ladder(self) -> Ladder:
         if self._rated is None:
             self._rated = read_ladder(self._run.store, self._adjust_luck)
-        return next(rung for rung in self._rated.standings if rung.bot == bot.source)
+        return self._rated
+
+    def _rung(self, bot: Bot) -> Rung:
+        return next(rung for rung in self._ladder().standings if rung.bot == bot.source)
 
     def _play(self, bot: Bot, opponent: Bot, deals: int) -> None:
         """Bring a pairing to so many deals."""
         table = tuple(sorted(each.name for each in (bot, *_copies(opponent, self._players))))
-        numbers, self._rated = range(1, deals + 1), None
+        numbers = range(1, deals + 1)
         for played in self._run.play_table(table, numbers):
             show_progress(played, None, self._status)
         labels = self._run.labelled(table)
         for number in numbers:
             if (",".join(labels), number) not in self._counted:
+                self._rated = None
                 self._count(self._run.store.deal(labels, number))
 
     def _count(self, deal: list[Row]) -> None:

@@ -3,9 +3,8 @@
 import glob
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count, takewhile
 from pathlib import Path
 from typing import cast
 
@@ -28,7 +27,7 @@ from raceway_cli.config.convert import convert
 from raceway_cli.config.nodes import Node, Problem
 from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
 from raceway_cli.planning import naming
-from raceway_cli.planning.handins import HandIns, NamePattern, matching
+from raceway_cli.planning.handins import HandIns, NamePattern, Upload, fits, matching
 from raceway_cli.planning.roster import RosterRow, read_roster
 from raceway_cli.planning.tournament_file import Entry
 from raceway_cli.players.wire import Limits, OwnLimits
@@ -142,8 +141,9 @@ class FieldFinder:
             self._people[name] = Person(row.id, row.name or name)
             if row.name.casefold() == row.id.casefold():
                 warn(f"{path}:{row.line}: the name is public, and is the id.")
+            uploads = [Upload.of(file, row.files, path.parent) for file in matches[row.id]]
             try:
-                self._found.append(self._handed_in(name, row, matches[row.id], owners))
+                self._found.append(self._handed_in(name, row, uploads, owners, rows))
             except (BadInput, BrokenBot) as error:
                 raise type(error)(f"{path}:{row.line}: {error}") from None
 
@@ -157,12 +157,13 @@ class FieldFinder:
         paths = matching(text, folder) if is_glob else []
         if is_glob and not paths and " " not in text:
             raise BadInput(f"the pattern {quoted(text)} matches nothing in {folder.resolve()}")
+        uploads = [Upload.of(path, text, folder) for path in paths]
         if entry.name_pattern is not None:
             if not paths or entry.name is not None:
                 raise BadInput("`name_pattern` goes with a glob under `bot`, and with no `name`")
-            yield from self._by_pattern(paths, NamePattern(entry.name_pattern))
+            yield from self._by_pattern(uploads, NamePattern(entry.name_pattern))
         elif paths:
-            yield from map(self._self_named, paths)
+            yield from map(self._self_named, uploads)
         else:
             yield self._listed(text, folder)
 
@@ -198,41 +199,51 @@ class FieldFinder:
             return _Found(name, self._unreadable(error))
         return _Found(bot.name, bot, is_labelled=split_label(text, folder)[0] is not None)
 
-    def _self_named(self, path: Path) -> _Found:
-        found = self._latest(name_from(path_stem(path)), [path], [])
+    def _self_named(self, upload: Upload) -> _Found:
+        self._earlier.follow(upload.place, _place(upload.path))
+        found = self._latest(name_from(path_stem(upload.path)), [upload], [])
         found.name = found.bot.name if isinstance(found.bot, Bot) else found.name
         found.names_itself = True
         return found
 
-    def _by_pattern(self, paths: list[Path], pattern: NamePattern) -> Iterator[_Found]:
+    def _by_pattern(self, uploads: list[Upload], pattern: NamePattern) -> Iterator[_Found]:
         by_name = defaultdict(list)
-        for path in paths:
-            if (name := pattern.name_in(path.name)) is None:
-                warn(f"{path} does not fit `name_pattern`, and does not play.")
+        for upload in uploads:
+            if (name := pattern.name_in(upload.path.name)) is None:
+                warn(f"{upload.path} does not fit `name_pattern`, and does not play.")
             else:
-                by_name[name_from(name.lower())].append(path)
+                by_name[name_from(name.lower())].append(upload)
         for name, files in by_name.items():
             yield self._latest(name, files, [name, numbered(name, 2)])
 
     def _handed_in(
-        self, name: str, row: RosterRow, matches: list[Path], owners: Counter[str]
+        self,
+        name: str,
+        row: RosterRow,
+        matches: list[Upload],
+        owners: Counter[str],
+        rows: list[RosterRow],
     ) -> _Found:
         """An entrant, with the files that no other row of the roster matches."""
-        own = [path for path in matches if owners[_place(path)] == 1]
-        others = [path for path in matches if path not in own]
-        shared = abridged(list(map(str, others)))
+
+        def is_theirs(place: str) -> bool:
+            return [each for each in rows if fits(place, each.files)] == [row]
+
+        own = [upload for upload in matches if owners[_place(upload.path)] == 1]
+        others = [upload for upload in matches if upload not in own]
+        shared = abridged([str(upload.path) for upload in others])
         if not own:
             why = LeftOut("missing", f"nothing matches {quoted(row.files)}")
             if shared:
                 why = LeftOut("ambiguous", f"another row's `files` matches {shared} too")
             if not self._exclude_broken:
                 raise BadInput(why.detail)
-            found = _Found(name, why, handins=self._handins([], [name]))
+            found = _Found(name, why, handins=self._handins([], [name], is_theirs))
         else:
-            found = self._latest(name, own, [name])
-        for path in others:
+            found = self._latest(name, own, [name], is_theirs)
+        for upload in others:
             assert found.handins
-            found.handins.add_shared(path)
+            found.handins.add_shared(upload)
         if own and shared:
             warn(f"several rows match {shared}, which plays for none of them.")
         before = self._earlier.names.get(found.place)
@@ -242,21 +253,31 @@ class FieldFinder:
             )
         return found
 
-    def _latest(self, name: str, files: list[Path], known_as: list[str]) -> _Found:
+    def _latest(
+        self,
+        name: str,
+        files: list[Upload],
+        known_as: list[str],
+        is_theirs: Callable[[str], bool] = lambda place: True,
+    ) -> _Found:
         """An entrant with their latest hand-in that can be read, of these and the earlier ones."""
-        places = [self._earlier.names.get(_place(path), "") for path in files]
+        places = [self._earlier.names.get(_place(upload.path), "") for upload in files]
         is_on_roster = name in self._people
-        handins = self._handins(files, known_as if is_on_roster else [*places, *known_as])
+        handins = self._handins(
+            files, known_as if is_on_roster else [*places, *known_as], is_theirs
+        )
         if not self._exclude_broken and (why := handins.first_failure):
             raise BadInput(why.detail)
         bot = handins.bot or handins.failure
         assert bot
         return _Found(name, bot, handins.latest_path, handins=handins)
 
-    def _handins(self, files: list[Path], known_as: list[str]) -> HandIns:
+    def _handins(
+        self, files: list[Upload], known_as: list[str], is_theirs: Callable[[str], bool]
+    ) -> HandIns:
         earlier = next(filter(None, map(self._earlier.handins.get, known_as)), [])
         private = [str(path) for path in (self._home.path, self._out) if path]
-        return HandIns(files, earlier, self._home, self._defaults, private)
+        return HandIns(files, earlier, self._home, self._defaults, private, is_theirs)
 
     def _warn_of_strays(self, roster: Path, rows: list[RosterRow], owners: Counter[str]) -> None:
         """Tell of files among the entries that are nobody's, as a misspelt one is."""
@@ -302,15 +323,8 @@ class FieldFinder:
         entries = [(f, f.bot) for f in self._found if isinstance(f.bot, Bot) and not f.path]
         names = variant_names([structs.replace(bot, name=found.name) for found, bot in entries])
         for (found, bot), name in zip(entries, names, strict=True):
-            if not found.is_labelled and not self._has_played_as(found.name, bot):
+            if not found.is_labelled and not self._earlier.has_played_as(found.name, bot):
                 found.name = name
-
-    def _has_played_as(self, name: str, bot: Bot) -> bool:
-        """Whether the results have these settings under that name, numbered or not."""
-        stored = self._earlier.bots
-        namesakes = takewhile(stored.__contains__, (numbered(name, n) for n in count(2)))
-        bots = [stored[each] for each in (name, *namesakes) if each in stored]
-        return any((other.args, other.limits) == (bot.args, bot.limits) for other in bots)
 
     def _drop_repeated_versions(self) -> None:
         """Enter a submitted version once, if it is listed both by its number and as the latest."""

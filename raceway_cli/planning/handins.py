@@ -3,9 +3,11 @@
 import glob
 import os
 import re
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatch, fnmatchcase
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -14,9 +16,9 @@ from raceway_cli.bots.bot import Bot, BotFile, is_bot_file
 from raceway_cli.bots.build import sources
 from raceway_cli.bots.finding import could_be_bot, entry_at
 from raceway_cli.bots.home import Home
-from raceway_cli.bots.kept import file_name, keep, kept_copy
+from raceway_cli.bots.kept import keep, kept_copy
 from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
-from raceway_cli.results.entrants import Fate, HandIn, LeftOut
+from raceway_cli.results.entrants import NOT_THEIRS, Fate, HandIn, LeftOut
 from raceway_cli.system.machine import timestamp
 from raceway_cli.text import quoted
 
@@ -42,48 +44,84 @@ def matching(pattern: str, folder: Path) -> list[Path]:
     return [folder / match for match in sorted(matches)]
 
 
+class Upload(NamedTuple):
+    """A file or folder that a glob has matched. `name` and `place` are as in a `HandIn`."""
+
+    path: Path
+    name: str
+    place: str
+
+    @classmethod
+    def of(cls, path: Path, pattern: str, folder: Path) -> "Upload":
+        parts = Path(pattern).parts
+        fixed = next((i for i, part in enumerate(parts) if glob.has_magic(part)), len(parts) - 1)
+        name = "/".join(path.parts[fixed - len(parts) :]) if fixed >= 0 else path.name
+        place = (
+            path if Path(os.path.expanduser(pattern)).is_absolute() else path.relative_to(folder)
+        )
+        return cls(path, _as_text(name), _as_text(place.as_posix()))
+
+
+def fits(place: str, pattern: str) -> bool:
+    """Whether a glob would match a file at this place, if that were still there."""
+    parts, wanted = _parts(place), _parts(pattern)
+    if len(parts) != len(wanted):
+        return False
+    return parts == wanted or all(map(fnmatch, parts, wanted))
+
+
+@lru_cache(4096)
+def _parts(path: str) -> tuple[str, ...]:
+    return Path(os.path.expanduser(path)).parts
+
+
+def _as_text(path: str | Path) -> str:
+    return os.fsencode(path).decode(errors="replace")
+
+
 class HandIns:
     """All that one entrant has handed in, in order, of which the latest that works is to play.
 
     A hand-in is known by its name and content. One that was never seen is later than all that were,
     so copying the entries changes nothing. One that is gone can still play from the home's copy,
-    unless it was taken out and an earlier one was left."""
+    unless it was taken out and an earlier one was left, or `is_theirs` now denies its place."""
 
     def __init__(
         self,
-        paths: Sequence[Path],
+        uploads: Sequence[Upload],
         earlier: Sequence[HandIn],
         home: Home,
         defaults: BotFile | None,
         private: list[str],
+        is_theirs: Callable[[str], bool],
     ) -> None:
         self._home, self._defaults = home, defaults
-        known = {(each.name, each.content): each for each in earlier}
         self._paths: dict[_Key, Path] = {}
-        problems: dict[_Key, LeftOut] = {}
-        for path in sorted(paths, key=lambda path: (_changed_at(path), _counting_order(path))):
+        self._problems: dict[_Key, LeftOut] = {}
+        places = {}
+        for path, name, place in sorted(uploads, key=_arrival):
             whole = path.parent if is_bot_file(path.name) and path.is_file() else path
             try:
-                key = file_name(whole), keep(whole, home, private)
+                key = name, keep(whole, _kept_name(place), home, private)
             except BadInput as error:
-                problems[key := (file_name(whole), "")] = LeftOut.of("unreadable", error)
-            self._paths[key] = path
-            seen = known[key].seen if key in known else timestamp()
-            if key in known and _was_overwritten(key, list(known)):
-                del known[key]  # it has been handed in again
-            known.setdefault(key, HandIn(*key, seen))
-        self.listed = list(known.values())
-        self._problems = problems
-        self._note_absences()
+                self._problems[key := (name, "")] = LeftOut.of("unreadable", error)
+            self._paths[key], places[key] = path, place
+        self.listed = _in_order(earlier, places, is_theirs)
         self._playing = len(self.listed)
-        self.bot = self._next() if paths else None
+        self.bot = self._next() if uploads else None
         """The bot in the latest hand-in that can be read, before any is built."""
 
     @property
     def latest_path(self) -> Path:
         """Where the latest one lies of those that are still there and may be bots."""
-        present = [self._paths[key] for key in map(_key, self.listed) if key in self._paths]
-        return (list(filter(could_be_bot, present)) or present)[-1]
+        latest = self._latest_attempt()
+        assert latest
+        return self._paths[_key(latest)]
+
+    def _latest_attempt(self) -> HandIn | None:
+        present = [each for each in reversed(self.listed) if _key(each) in self._paths]
+        attempts = (each for each in present if could_be_bot(self._paths[_key(each)]))
+        return next(attempts, present[0] if present else None)
 
     @property
     def failure(self) -> LeftOut | None:
@@ -93,12 +131,9 @@ class HandIns:
     @property
     def first_failure(self) -> LeftOut | None:
         """Why the latest hand-in that was meant as a bot does not play, if it does not."""
-        latest = next(
-            (e for e in self.listed if self._paths.get(_key(e)) == self.latest_path), None
-        )
-        match latest:
-            case HandIn(fate="unreadable" | "build" | "start" as failure):
-                return LeftOut(failure, latest.detail)
+        match self._latest_attempt():
+            case HandIn(fate="unreadable" | "build" | "start" as failure, detail=detail):
+                return LeftOut(failure, detail)
         return None
 
     def pass_over(self, why: BrokenBot) -> Bot | None:
@@ -106,30 +141,18 @@ class HandIns:
         self._set(self._playing, why.stage, LeftOut.of(why.stage, why).detail)
         return self._next()
 
-    def add_shared(self, path: Path) -> None:
+    def add_shared(self, upload: Upload) -> None:
         """Note a file that plays for nobody, since it could be another entrant's."""
-        known = next((each for each in self.listed if _key(each) == (file_name(path), "")), None)
-        if known:
-            self._set(self.listed.index(known), "ambiguous")
-        else:
-            self.listed.append(HandIn(file_name(path), "", timestamp(), "ambiguous"))
-
-    def _note_absences(self) -> None:
-        """Mark what is gone though nothing later came, and clear the marks of the latest run."""
-        present = [index for index, each in enumerate(self.listed) if _key(each) in self._paths]
-        for index, each in enumerate(self.listed):
-            if index in present:
-                if each.fate in ("plays", "removed", "ambiguous"):
-                    self._set(index, "earlier")
-            elif present and index > present[-1] and each.fate != "ambiguous":
-                self._set(index, "removed")
-            elif each.fate == "plays":
-                self._set(index, "earlier")
+        known = [index for index, each in enumerate(self.listed) if each.name == upload.name]
+        for index in known:
+            self._set(index, "ambiguous")
+        if not known:
+            self.listed.append(HandIn(upload.name, "", timestamp(), upload.place, "ambiguous"))
 
     def _next(self) -> Bot | None:
         while (index := self._playing - 1) >= 0:
             self._playing = index
-            if self.listed[index].fate not in ("removed", "ambiguous") and (
+            if self.listed[index].fate not in ("removed", *NOT_THEIRS) and (
                 bot := self._read(index)
             ):
                 return bot
@@ -140,7 +163,7 @@ class HandIns:
         key = _key(self.listed[index])
         if key in self._problems:
             self._set(index, "unreadable", self._problems[key].detail)
-        elif copy := kept_copy(*key, self._home):
+        elif copy := kept_copy(_kept_name(self.listed[index].place), key[1], self._home):
             try:
                 bot = entry_at(copy, self._home, self._defaults)
                 self._set(index, "plays")
@@ -155,18 +178,54 @@ class HandIns:
         return None
 
     def _where(self, key: _Key) -> str:
-        return os.fsencode(self._paths.get(key, key[0])).decode(errors="replace")
+        return _as_text(self._paths.get(key, key[0]))
 
     def _set(self, index: int, fate: Fate, detail: str = "") -> None:
         self.listed[index] = structs.replace(self.listed[index], fate=fate, detail=detail)
+
+
+def _kept_name(place: str) -> str:
+    """What a hand-in's copy is called. A bot.yaml stands for the folder that it lies in."""
+    path = PurePosixPath(place)
+    return (path.parent.name if is_bot_file(path.name) else path.name) or "entry"
 
 
 def _key(handin: HandIn) -> _Key:
     return handin.name, handin.content
 
 
-def _was_overwritten(key: _Key, known: list[_Key]) -> bool:
-    return any(name == key[0] for name, _ in known[known.index(key) + 1 :])
+def _in_order(
+    earlier: Sequence[HandIn], present: Mapping[_Key, str], is_theirs: Callable[[str], bool]
+) -> list[HandIn]:
+    """The earlier hand-ins and those that are there now, the latest last, with none yet playing.
+
+    `present` has the places of those that are there."""
+    last_of_name = {each.name: each for each in earlier}
+    # A file that is put back over its own replacement has been handed in again.
+    again = [e for e in earlier if e.is_gone and _key(e) in present and last_of_name[e.name] != e]
+    known = set(map(_key, earlier))
+    listed = [each for each in earlier if each not in again] + again
+    listed += [
+        HandIn(*key, timestamp(), place) for key, place in present.items() if key not in known
+    ]
+    latest = max(
+        (index for index, e in enumerate(listed) if _key(e) in present), default=len(listed)
+    )
+    for index, each in enumerate(listed):
+        fate, is_gone = each.fate, _key(each) not in present
+        if is_gone and not is_theirs(each.place):
+            fate = "foreign"
+        elif index > latest:
+            fate = "removed"
+        elif fate in ("plays", *NOT_THEIRS) or (not is_gone and fate in ("removed", "lost")):
+            fate = "earlier"
+        place = present.get(_key(each), each.place)
+        listed[index] = structs.replace(each, place=place, fate=fate, is_gone=is_gone)
+    return listed
+
+
+def _arrival(upload: Upload) -> tuple[int, list[str], str]:
+    return _changed_at(upload.path), _counting_order(upload.path), upload.name
 
 
 def _changed_at(path: Path) -> int:

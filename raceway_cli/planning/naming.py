@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import count, takewhile
 from pathlib import Path
 
 from msgspec import Struct
 
 from raceway_cli.bots.bot import Bot
+from raceway_cli.bots.names import numbered
 from raceway_cli.errors import BadInput
 from raceway_cli.planning.roster import RosterRow
 from raceway_cli.results.entrants import HandIn, Person
@@ -25,6 +27,20 @@ class Earlier(Struct):
     """The bots whose games count, by the names that they play under."""
     bots: dict[str, Bot] = {}
     handins: dict[str, list[HandIn]] = {}
+
+    def follow(self, place: str, real_place: str) -> None:
+        """Know a glob's entry again, after the folder with the tournament file has been moved."""
+        if real_place not in self.names:
+            for bot, listed in self.handins.items():
+                if bot not in self.people and listed and listed[-1].place == place:
+                    self.names[real_place] = bot
+
+    def has_played_as(self, name: str, bot: Bot) -> bool:
+        """Whether the results have these settings under that name, numbered or not."""
+        stored = self.bots
+        namesakes = takewhile(stored.__contains__, (numbered(name, n) for n in count(2)))
+        bots = [stored[each] for each in (name, *namesakes) if each in stored]
+        return any((other.args, other.limits) == (bot.args, bot.limits) for other in bots)
 
 
 def read_earlier(out: Path | None) -> Earlier:

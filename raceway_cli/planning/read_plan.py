@@ -51,7 +51,7 @@ def read_plan(
         raise BadInput(f"{path} has `races`, so `setup` cannot say what is played")
     _check_defaults(node, file)
     if exclude_broken is None:
-        exclude_broken = (file.broken_bots or ("exclude" if file.roster else "stop")) == "exclude"
+        exclude_broken = file.excludes_broken
 
     finder = FieldFinder(home, exclude_broken, file.defaults, out)
     for entry in bots or items_of_bots(node):

@@ -66,3 +66,7 @@ class TournamentFile(Struct, frozen=True, forbid_unknown_fields=True):
     seed: Annotated[str, Meta(min_length=1)] | None = None
     limits: Limits = Limits()
     sandbox: bool | None = None
+
+    @property
+    def excludes_broken(self) -> bool:
+        return self.broken_bots == "exclude" if self.broken_bots else bool(self.roster)

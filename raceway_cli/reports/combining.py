@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 from msgspec import structs
@@ -166,11 +166,12 @@ def _caught_between_versions(races: list[tuple[Race, Standings]]) -> set[str]:
     """The bots whose new version entered only some races of a season, before a run was killed."""
     contents: dict[tuple[str, str], set[str]] = defaultdict(set)
     renewed = set()
-    for source in (source for _, alone in races for source in alone.sources):
-        for bot, content in source.bots.items() if source.race else ():
-            contents[source.commitment, bot].add(content)
-            if source.versions[bot] > 1:
-                renewed.add(bot)
+    for _, alone in races:
+        for source, row in product(alone.sources, alone.leaderboard.standings):
+            if source.race:
+                contents[source.commitment, row.bot].add(source.bots[row.bot])
+                if source.versions[row.bot] > 1:
+                    renewed.add(row.bot)
     return {bot for (_, bot), found in contents.items() if len(found) > 1} & renewed
 
 

@@ -5,7 +5,7 @@ plays under a neutral name such as `entrant-7`, so their public name can be corr
 and their id stays out of every game.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -22,13 +22,17 @@ from raceway_cli.results.deals import Absences, label_of, name_of, number_of
 from raceway_cli.text import quoted, suggest
 
 Failure = Literal["missing", "ambiguous", "unreadable", "build", "start"]
-Fate = Literal["plays", "earlier", "removed", "lost", "ambiguous", "unreadable", "build", "start"]
+Fate = Literal[
+    "plays", "earlier", "removed", "lost", "ambiguous", "foreign", "unreadable", "build", "start"
+]
 
+NOT_THEIRS: tuple[Fate, ...] = "ambiguous", "foreign"
 PUBLIC_FATES: dict[Fate, str] = {
     "earlier": "a later one plays",
     "removed": "it was taken out of the entries",
     "lost": "it is no longer among the entries, and the home has no copy",
     "ambiguous": "its name fits another entrant too",
+    "foreign": "the roster no longer gives it to this entrant",
     "unreadable": "it cannot be read as a bot",
     "build": "its build failed",
     "start": "it does not start",
@@ -71,14 +75,18 @@ class HandIn(Struct, frozen=True):
     """A file or folder that an entrant handed in, as a results file stores it."""
 
     name: str
-    """Private, since it may hold a roster id."""
+    """Its path from the first wildcard of its glob. Private, since it may hold a roster id."""
     content: Annotated[str, Meta(pattern="^([0-9a-f]{16})?$")]
     """The hash under which the home keeps it, or nothing if it could not be kept."""
     seen: str
+    place: str
+    """Its whole path, from the folder of the roster or the tournament file."""
     fate: Fate = "earlier"
     """What became of it in the latest run."""
     detail: str = ""
     """Private, as that of `LeftOut` is."""
+    is_gone: bool = False
+    """Whether the entries no longer held it in the latest run."""
 
     @property
     def reason(self) -> str:
@@ -90,7 +98,7 @@ def later_than_playing(handins: list[HandIn]) -> list[HandIn]:
     """The entrant's own hand-ins that came after the one that plays, the latest first."""
     fates = [handin.fate for handin in handins]
     later = handins[fates.index("plays") + 1 :] if "plays" in fates else []
-    return [handin for handin in reversed(later) if handin.fate != "ambiguous"]
+    return [handin for handin in reversed(later) if handin.fate not in NOT_THEIRS]
 
 
 class Entrant(Struct, frozen=True):
@@ -193,15 +201,23 @@ class Entrants:
 
         A public name comes before a roster id, and that before a neutral name. Last come the file
         that was handed in and the submitted version, as far as they are one bot's alone."""
-        others = [(entrant.bot.source, name) for name, entrant in self.current.items()]
-        others += [(PureWindowsPath(place).name, name) for name, place in self._places.items()]
-        uses = Counter(text for text, _ in others)
+        others: dict[str, dict[str, int | None]] = defaultdict(dict)
+        for label in sorted(
+            self.by_label, key=lambda each: (self.is_current(each), number_of(each))
+        ):
+            bot = self.by_label[label].bot
+            handin = bot.handin or self._places.get(bot.name)
+            text = PureWindowsPath(handin).name if handin else bot.source
+            others[text][bot.name] = None if self.is_current(label) else number_of(label)
         known = [*self.labels, *self._places, *self.people]
         names = {name: name for name in known}
         names |= {person.id: name for name, person in self.people.items()}
         names |= {self.person_called(name): name for name in known}
-        found: dict[str, tuple[str, int | None]]
-        found = {text: (name, None) for text, name in others if uses[text] == 1}
+        found: dict[str, tuple[str, int | None]] = {}
+        for text, bots in others.items():
+            plain = min(bots, key=len)  # beside its copies and variants, such as `mybot-v1-2`
+            if all(name == plain or name.startswith(f"{plain}-") for name in bots):
+                found[text] = plain, bots[plain]
         for text, name in names.items():
             found |= {f"{text}@{number}": (name, number) for number in self._numbers.get(name, ())}
         return found | {text: (name, None) for text, name in names.items()}

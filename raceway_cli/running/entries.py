@@ -9,7 +9,7 @@ from raceway_cli.results.entrants import PUBLIC_REASONS, Fate, HandIn
 from raceway_cli.results.reader import open_if_begun
 from raceway_cli.running.entering import Ready, RunOptions, get_ready
 from raceway_cli.running.plan import Plan
-from raceway_cli.running.seasons import races_of
+from raceway_cli.running.seasons import bots_in, races_of
 from raceway_cli.running.versions import Versioning
 
 
@@ -46,8 +46,9 @@ def list_entries(plan: Plan, run_options: RunOptions, out: Path) -> list[EntryLi
     """What the next run into `out` would play for each entrant. The results are only read."""
     with get_ready(races_of(plan, out), run_options, needs_a_table=False) as races:
         ready = next((race for race in races if not race.plan.secret), races[0])
+    season = bots_in(race.out for race in races)
     with open_if_begun(ready.out) as results:
-        versioning = Versioning(ready.plan, results)
+        versioning = Versioning(ready.plan, results, season)
         versioning.enter_all(ready.versions, redo=(), redo_changed=True)
         stored = results.entrants.by_label.keys() if results else set[str]()
     lines = []

@@ -40,6 +40,10 @@ class Candidates(Protocol):
     def failure(self) -> LeftOut | None:
         """Why none plays, if all have been passed over."""
 
+    @property
+    def first_failure(self) -> LeftOut | None:
+        """Why the latest one that was meant as a bot does not play, if it does not."""
+
     def pass_over(self, why: BrokenBot) -> Bot | None:
         """Give up on the one that was to play, and return the one before it, if there is any."""
 

@@ -1,6 +1,6 @@
 """Beginning a results file, or making sure that this run is the tournament that it holds."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -43,10 +43,12 @@ def check(
     versions: Mapping[str, Version],
     redo: Collection[str] = (),
     redo_changed: bool = False,
+    season: Sequence[Entrants] = (),
 ) -> Resumption:
     """Work out how the plan's bots, at these versions, enter the store, or refuse them.
 
-    Nothing is written. `redo` and `redo_changed` are as for `Versioning.enter_all`."""
+    Nothing is written. `redo` and `redo_changed` are as for `Versioning.enter_all`, and `season`
+    has the bots of all the season's races."""
     playing = Entrants.of(plan.bots, plan.people, plan.places)
     redo = {playing.find(text, "--replay-bot")[0] for text in redo}
     old = None if store.is_new else store.header
@@ -58,10 +60,21 @@ def check(
         _refuse_other_dice(store, plan, known)
         _refuse_leaving_the_sandbox(store, plan, known)
 
-    versioning = Versioning(plan, store if old else None)
+    versioning = Versioning(plan, store if old else None, season)
     versioning.enter_all(versions, redo, redo_changed)
     header.current, header.generations = versioning.current, versioning.generations
-    return Resumption(header, versioning, {bot: its.listed for bot, its in plan.handins.items()})
+    stored = store.handins() if old else {}
+    handins = {
+        bot: _with_older(stored.get(bot, []), its.listed) for bot, its in plan.handins.items()
+    }
+    return Resumption(header, versioning, handins)
+
+
+def _with_older(stored: list[HandIn], listed: list[HandIn]) -> list[HandIn]:
+    """Keep what a bot handed in before, even if the plan did not know the bot again."""
+    known = {(each.name, each.content) for each in listed}
+    older = (each for each in stored if (each.name, each.content) not in known)
+    return [*(structs.replace(each, fate="earlier", is_gone=True) for each in older), *listed]
 
 
 def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:

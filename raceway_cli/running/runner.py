@@ -1,6 +1,6 @@
 """Playing what a results file lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from os import urandom
@@ -11,6 +11,7 @@ from msgspec import structs
 from raceway_cli.bots.home import Home
 from raceway_cli.reporter import alert, end_progress, note, show_progress
 from raceway_cli.results.deals import seatings
+from raceway_cli.results.entrants import Entrants
 from raceway_cli.results.season import write_season
 from raceway_cli.results.store import Store, open_store
 from raceway_cli.running import resuming
@@ -19,7 +20,7 @@ from raceway_cli.running.entering import Ready, RunOptions, get_ready
 from raceway_cli.running.plan import Plan
 from raceway_cli.running.resuming import Resumption
 from raceway_cli.running.schedule import Schedule
-from raceway_cli.running.seasons import open_season, races_of
+from raceway_cli.running.seasons import bots_in, open_season, races_of
 from raceway_cli.system.shell import join_command
 from raceway_cli.text import counted
 
@@ -50,12 +51,11 @@ def _run_season(plan: Plan, run_options: RunOptions) -> Path:
         plan.check()
     folder = run_options.out or _new_results(run_options.home).with_suffix("")
     with open_season(folder, plan) as season, ExitStack() as stack:
-        races = []
-        for ready in stack.enter_context(
-            get_ready(races_of(structs.replace(plan, seed=season.seed), folder), run_options)
-        ):
+        races, files = [], races_of(structs.replace(plan, seed=season.seed), folder)
+        entered = bots_in(file for _, file in files)
+        for ready in stack.enter_context(get_ready(files, run_options)):
             with open_store(ready.out) as store:
-                races.append((ready, _check(ready, store)))
+                races.append((ready, _check(ready, store, entered)))
         write_season(folder, season)
         for ready, resumption in races:
             with open_store(ready.out) as store:
@@ -104,9 +104,11 @@ def open_run(plan: Plan, run_options: RunOptions, luck: bool = False) -> Iterato
             yield run
 
 
-def _check(ready: Ready, store: Store) -> Resumption:
+def _check(ready: Ready, store: Store, season: Sequence[Entrants] = ()) -> Resumption:
     options = ready.options
-    return resuming.check(store, ready.plan, ready.versions, options.redo, options.redo_changed)
+    return resuming.check(
+        store, ready.plan, ready.versions, options.redo, options.redo_changed, season
+    )
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Playing a season: each race into a results file of its own, in one folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from msgspec import structs
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput, MachineError
 from raceway_cli.reporter import warn
+from raceway_cli.results.entrants import Entrants
+from raceway_cli.results.reader import open_if_begun
 from raceway_cli.results.season import (
     SEASON_FILE,
     Season,
@@ -50,6 +52,15 @@ def races_of(plan: Plan, out: Path) -> list[tuple[Plan, Path]]:
     return [(plan.of_race(race), out / race_file(race.name)) for race in plan.races] or [
         (plan, out)
     ]
+
+
+def bots_in(files: Iterable[Path]) -> list[Entrants]:
+    """Those of each of these results files that has begun."""
+    found = []
+    for file in files:
+        with open_if_begun(file) as results:
+            found += [results.entrants] if results else []
+    return found
 
 
 def _resumed(folder: Path, plan: Plan, races: list[StoredRace]) -> Season:

@@ -1,6 +1,6 @@
 """Deciding which version of each bot a run plays as: one that is stored, or a new one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import structs
 
@@ -19,10 +19,11 @@ class Versioning:
     """The versions that a results file is to hold once a plan's bots have entered.
 
     A bot that has not changed stays the version it is. Content that comes back is the version it
-    was, with its games. Anything else is a new version, with no games yet."""
+    was, with its games. Anything else is a new version, with no games yet. A number means
+    the same version in all the races of a season, whose bots are in `season`."""
 
-    def __init__(self, plan: Plan, results: Results | None) -> None:
-        self._plan, self._results = plan, results
+    def __init__(self, plan: Plan, results: Results | None, season: Sequence[Entrants]) -> None:
+        self._plan, self._results, self._season = plan, results, season
         self._known = results.entrants if results else Entrants({}, {}, {}, {})
         self._begun = results.last_deal() if results else 0
         self.by_label = dict(self._known.by_label)
@@ -42,12 +43,13 @@ class Versioning:
         for bot in self._plan.bots:
             name, version = bot.name, versions[bot.name]
             if name not in self._known.labels:
-                self._enter(bot, version, 1)
+                self._enter(bot, version, self._number_for(bot, version, name in redo))
                 continue
             stored, now = self._known.versions_of(name), number_of(self._known.labels[name])
             changes = self._changes(stored[now], bot, version)
             if name in redo:
-                self._enter_anew(bot, version, changes, fresh_dice=redo_changed and bool(changes))
+                number = self._number_for(bot, version, is_redone=True)
+                self._enter_anew(bot, version, number, changes, redo_changed and bool(changes))
             elif not changes:
                 self._enter(bot, version, now)
             elif same := [n for n, old in stored.items() if not self._changes(old, bot, version)]:
@@ -55,11 +57,23 @@ class Versioning:
                 shown = self._plan.shown(name)
                 self.notes.append(f"{shown} is its version {same[-1]} again, with those games.")
             elif redo_changed or self._plan.people:
-                self._enter_anew(bot, version, changes, fresh_dice=True)
+                number = self._number_for(bot, version, is_redone=False)
+                self._enter_anew(bot, version, number, changes, fresh_dice=True)
             else:
                 refused[name] = changes
         if refused:
             raise self._refusal(refused)
+
+    def _number_for(self, bot: Bot, version: Version, is_redone: bool) -> int:
+        """The number of a version that is new here: the one that it has in another race, if any."""
+        # A built-in is another in each race, if it has weights.
+        races = [self._known, *(self._season if bot.kind != "builtin" else ())]
+        stored = [each for race in races for each in race.versions_of(bot.name).items()]
+        here = self._known.versions_of(bot.name)
+        same = [n for n, old in stored if n not in here and not old.changes_to(version)]
+        if same and not is_redone:
+            return max(same)
+        return 1 + max((number for number, _ in stored), default=0)
 
     def _changes(self, stored: Entrant, bot: Bot, version: Version) -> list[str]:
         # A hand-in can have gained files that are no change only where it played in place.
@@ -85,9 +99,11 @@ class Versioning:
         if number > 1 or bot.name in self.current:
             self.current[bot.name] = number
 
-    def _enter_anew(self, bot: Bot, version: Version, changes: list[str], fresh_dice: bool) -> None:
+    def _enter_anew(
+        self, bot: Bot, version: Version, number: int, changes: list[str], fresh_dice: bool
+    ) -> None:
         numbers = self._known.versions_of(bot.name)
-        number, generation = max(numbers) + 1, self.generations.get(self._known.labels[bot.name], 0)
+        generation = self.generations.get(self._known.labels[bot.name], 0)
         if fresh_dice:
             generation = 1 + max(self.generations.get(label_of(bot.name, n), 0) for n in numbers)
         if generation:

@@ -94,7 +94,7 @@ def _losses(by: str, losses: list[Loss]) -> str:
         text.append(line)
         for swap in (swap for swap in loss.swaps if swap.elo >= _LEAST_SWAP):
             better = "another of that kind" if swap.better == swap.played else swap.better
-            played = "" if by == "move" else f", and not: {swap.played}"
+            played = "" if by == "move" else f" (played: {swap.played})"
             text.append(_wrap(printable(f"  {swap.elo:5.1f}  better: {better}{played}"), indent=9))
     return "\n".join(text)
 

@@ -13,9 +13,12 @@ if TYPE_CHECKING:
 _EVEN_ERRORS = 50  # Elo; a wider interval reaches further on one side than on the other
 
 
-def comparison_text(result: Comparison) -> str:
+def comparison_text(result: Comparison, was_stopped: bool = False) -> str:
     luck = ", with luck taken out" if result.luck_adjusted else ""
     test = f"LLR {result.llr:+.2f}, testing {result.elo0:g} against {result.elo1:g} Elo"
+    stopped = (
+        f"Stopped before a verdict. The lead of {result.candidate} over {result.baseline} so far:"
+    )
     details = [
         f"Rules: {result.rules}, at {counted(result.players, 'seat')}",
         _elo_text(result.elo, result.error, result.interval) + luck,
@@ -24,7 +27,7 @@ def comparison_text(result: Comparison) -> str:
         *([test] if result.precision is None else []),
         *(f"{bot} forfeited {counted(games, 'game')}" for bot, games in result.faults.items()),
     ]
-    return "\n  ".join(map(printable, [_verdict(result), *details]))
+    return "\n  ".join(map(printable, [stopped if was_stopped else _verdict(result), *details]))
 
 
 def _elo_text(elo: float, error: float | None, interval: tuple[float | None, float | None]) -> str:

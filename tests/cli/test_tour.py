@@ -24,6 +24,10 @@ def test_an_author_writes_checks_and_compares_a_bot(user):
     flags = ("--raw", "--elo1", 200, "--seed", 1, "--out", "r.db")
     assert "stronger" in user.run("compare", "ada", "random", *flags).stdout
 
+    ladder = ("ladder", "add", "ada", "--precision", 100, "--max-deals", 8, "--workers", 1)
+    assert "ada@1" in user.run(*ladder).stdout
+    user.run("bot", "export", "ada@1", "back")
+
     user.run("tournament", *bots("perfect", "random"), "--deals", 1, "--seed", 1, "--out", "p.db")
     user.write("positions.jsonl", user.run("games", "p.db", "--decisions", "--values").stdout)
     user.run("bot", "test", "perfect", "positions.jsonl")
@@ -37,6 +41,11 @@ def test_a_teacher_runs_publishes_and_marks_a_contest(user):
     user.write("cup.yaml", CUP)
     commitment = user.run("seed", "cup.yaml", "--out", "r.db").stdout.strip()
     user.run("tournament", "cup.yaml", "--out", "r.db")
+
+    user.write("entries/1/bot.py", "def (:")
+    assert (
+        "passed over: it does not start" in user.run("entries", "cup.yaml", "--out", "r.db").stdout
+    )
 
     for _ in range(2):  # the second replaces the files of the first
         user.run("site", "r.db", "--out", "public", "--games", 1, *POOL)

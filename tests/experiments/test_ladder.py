@@ -77,6 +77,35 @@ def test_at_three_seats_an_opponents_copies_are_one_bot(user):
     ladder = user.json(*ADD, "--players", 3, "--max-deals", 160, "--format", "json")
     assert rungs(ladder).keys() == {"mybot@1", "random", "greedy", "expert", "master"}
     assert ladder["games"] == 3 * ladder["deals"]
+    write_bot(user, FURTHEST + " + 0")
+    user.run(*ADD, "--players", 3, "--max-deals", 250)
+    assert user.games(ladder["results"], "--bot", "mybot@1")
+
+
+def test_a_hopeless_version_or_built_in_takes_few_games_and_holds_up_no_later_one(user):
+    for move in FURTHEST, FURTHEST.replace("max", "min"), FURTHEST + " + 0":
+        write_bot(user, move)
+        done = user.run(*ADD, "--seed", 1, "--format", "json")
+    rows = rungs(strict_json(done.stdout))
+    assert "not measured" not in done.stderr and rows["mybot@3"]["games"] <= 500
+    assert rows["random"]["games"] <= 200
+
+
+def test_a_refusal_submits_nothing_a_note_stays_and_a_removed_bot_starts_afresh(user, climbed):
+    write_bot(user, SOMETIMES + " + 0")
+    assert "other limits" in user.refused(*ADD, "--move-ms", 5000)
+    assert "mybot@3" not in user.run("bot", "list").stdout
+    write_bot(user, SOMETIMES)
+    assert (
+        rungs(user.json(*ADD, "--note", "back", "--format", "json"))["mybot@1"]["note"] == "first"
+    )
+
+    user.run("bot", "remove", "mybot")
+    write_bot(user, FURTHEST)
+    assert "mybot@2" not in user.run(*ADD).stdout
+    (kept,) = user.folder.glob(".raceway/results/mybot-ladders-*/*.db")
+    assert "mybot@2" in user.run("ladder", kept).stdout
+    assert "holds another mybot@1" in user.refused(*ADD, "--out", kept)
 
 
 def test_what_cannot_be_rated_ends_soon_and_says_why(user):
@@ -124,7 +153,8 @@ def test_compare_plays_to_a_precision(user):
     assert rough["error"] <= 15 and 3.9 < fine["error"] <= 4
     assert 4 * rough["deals"] < fine["deals"]
     assert user.json(*compare, 4, "--workers", 1) | {"results": ""} == fine | {"results": ""}
-    assert user.json(*compare, 1, "--max-deals", 60, status=4)["verdict"] == "undecided"
+    assert "--max-deals came before" in user.run(*compare, 1, "--max-deals", 60).stderr
+    assert user.json(*compare, 1, "--max-deals", 10, status=4)["verdict"] == "undecided"
     assert "--alpha" in user.refused(*compare, 4, "--alpha", 0.01)
 
 

@@ -156,6 +156,8 @@ def test_stop_still_stops_for_a_broken_bot_but_not_for_a_picture(course):
     hand_in(course, "kim_10011_2.png", "", day=1)
     course.run("tournament", "cup.yaml", "--out", "r.db")
     hand_in(course, "kim_10011_3.zip", "cut", day=2)
+    assert "would stop at Kim" in course.run("entries", "cup.yaml", "--out", "r.db").stderr
+    assert "not a results file" in course.refused("entries", "cup.yaml", "--out", "roster.csv")
     assert "kim_10011_3.zip: not a zip" in course.refused("tournament", "cup.yaml", "--out", "r.db")
 
 
@@ -210,3 +212,68 @@ def test_the_refusal_of_a_changed_entry_advises_fresh_dice_alone(user):
     hand_in(user, "ada.py", script(1))
     refusal = user.refused("tournament", "cup.yaml", "--out", "r.db")
     assert "--replay-changed" in refusal and "--replay-bot" not in refusal
+
+
+def test_hand_ins_of_one_name_in_several_folders_keep_their_order(course):
+    course.write("roster.csv", "id,name,files\n1,Kim,entries/week*/bot.py\n")
+    first = hand_in(course, "week1/bot.py", script(1), day=1)
+    hand_in(course, "week2/bot.py", script(2), day=2)
+    run(course)
+    os.utime(first)
+    hand_in(course, "week2/bot.py", "def (:", day=3)
+    run(course)
+    assert (kim(course)["version"], kim(course)["is_new"]) == (1, False)
+
+
+def test_an_earlier_bot_that_is_handed_in_again_under_the_same_file_name_plays(course):
+    course.write("roster.csv", "id,name,files\n1,Kim,entries/try*/bot.py\n")
+    for day, move in enumerate([0, 1, 0], 1):
+        hand_in(course, f"try{day}/bot.py", script(move), day)
+    line = kim(course)
+    assert line["file"] == "try3/bot.py"
+    assert fates(line) == [("try2/bot.py", "earlier"), ("try1/bot.py", "earlier")]
+
+
+@pytest.mark.parametrize("files", ["entries/*_10011*", "entries/*_10011_*"])
+@pytest.mark.parametrize("day", [-1, 1])
+def test_a_file_that_a_slip_in_the_roster_gave_to_another_is_not_theirs(course, files, day):
+    course.write("roster.csv", "id,name,files\n10011,Kim,entries/*_10011*\n")
+    hand_in(course, "bob_100112_1.py", script(1), day)
+    run(course)
+    course.write("roster.csv", f"id,name,files\n10011,Kim,{files}\n100112,Bob,entries/bob*\n")
+    hand_in(course, "kim_10011_2.py", "def (:", day=2)
+    run(course)
+    assert kim(course)["file"] == "kim_10011_1.py"
+    course.run("feedback", "r.db", "--out", "private")
+    assert "bob" not in (course.folder / "private/10011.html").read_text("utf-8")
+
+
+def test_a_globs_entry_keeps_its_hand_ins_when_the_whole_folder_is_moved(user):
+    user.write("a/cup.yaml", "bots: [e/*, greedy]\ndeals: 1\nbroken_bots: exclude\nsandbox: false")
+    user.write("a/e/ann.py", script())
+    user.run("tournament", "a/cup.yaml", "--out", "a/r.db", "--home", "a/home")
+    user.write("a/e/ann.py", "def (:")
+    (user.folder / "a").rename(user.folder / "b")
+    told = user.run("tournament", "b/cup.yaml", "--out", "b/r.db", "--home", "b/home").stderr
+    assert "Passing over ann.py" in told and "2 are already stored" in told
+    user.run("bot", "export", "ann", "back", "--from", "b/r.db", "--home", "b/home")
+
+
+def test_a_number_means_one_version_in_every_race_of_a_season(course):
+    for number, races in enumerate(
+        ["{name: A}", "{name: A}, {name: B}", "{name: A}, {name: B}"], 1
+    ):
+        course.write("cup.yaml", CUP + f"races: [{races}]")
+        hand_in(course, f"kim_10011_{number}.py", script(number), number)
+        run(course, out="season")
+    for number in 1, 2, 3:
+        course.run("bot", "export", f"Kim@{number}", number, "--from", "season")
+        assert os.listdir(course.folder / str(number)) == [f"kim_10011_{number}.py"]
+    assert (
+        course.games("season/race-b.db", "--bot", "kim_10011_2.py")[0]["bots"][0] == "entrant-2@2"
+    )
+    (course.folder / "entries/kim_10011_3.py").unlink()
+    (course.folder / "entries/kim_10011_2.py").unlink()
+    run(course, out="season")
+    board = course.json("leaderboard", "season", "--format", "json", "--all-versions")
+    assert {row["bot"] for row in board["standings"]} >= {"Kim", "Kim@2", "Kim@3"}
