@@ -64,10 +64,18 @@ class Upload(NamedTuple):
 
 def fits(place: str, pattern: str) -> bool:
     """Whether a glob would match a file at this place, if that were still there."""
+    if _longest_literal(pattern) not in place.casefold():  # a roster asks this of every row
+        return False
     parts, wanted = _parts(place), _parts(pattern)
     if len(parts) != len(wanted):
         return False
     return parts == wanted or all(map(fnmatch, parts, wanted))
+
+
+@lru_cache(4096)
+def _longest_literal(pattern: str) -> str:
+    last = Path(pattern).name.casefold()
+    return max(re.split(r"[*?]|\[.*\]", last), key=len)
 
 
 @lru_cache(4096)
