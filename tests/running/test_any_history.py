@@ -97,13 +97,19 @@ class Course:
         changes = self.edit, self.resubmit, self.revert, self.break_, self.report, self.copy
         self.random.choice(changes)(self.random.choice(list(self.history)))
 
-    def killed_run(self):
-        before = self.user.stored()
+    def killed_run(self, name):
+        """Change things while games are stored. The last change is to the bot of this name."""
         run = self.user.start(*RUN, 10**6)
-        for _ in range(3):
-            goal = max(before, self.user.stored()) + self.random.randrange(1, 60)
-            wait_until(lambda goal=goal: self.user.stored() >= goal or run.poll() is not None)
+
+        def play_on(games):
+            goal = self.user.stored() + games
+            wait_until(lambda: self.user.stored() >= goal or run.poll() is not None)
+
+        for _ in range(2):
+            play_on(self.random.randrange(1, 60))
             self.change()
+        self.edit(name)
+        play_on(self.random.randrange(1500, 2000))  # enough for every bot to be started again
         if run.poll() is None:
             kill_with_workers(run.pid)
         told = run.communicate()[1]
@@ -145,7 +151,7 @@ def test_no_rating_has_two_versions_and_no_game_is_lost(user, seed):
         course.resubmit(name)
         for _ in range(3):
             course.change()
-        course.killed_run()
+        course.killed_run(name)
         course.check()
         course.whole_run()
     assert len(course.check()) > 5
