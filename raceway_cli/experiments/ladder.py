@@ -20,8 +20,8 @@ from raceway_cli.bots.version import version_of
 from raceway_cli.errors import BadInput
 from raceway_cli.experiments.match import can_measure_luck, each_seat_once, score_of
 from raceway_cli.players.builtin import MASTER
-from raceway_cli.ratings.climbing import climb
-from raceway_cli.ratings.lead import LEAST_DEALS, Lead
+from raceway_cli.ratings.climbing import ANCHOR_DEALS, climb
+from raceway_cli.ratings.lead import Lead
 from raceway_cli.reporter import end_progress, show_progress, warn
 from raceway_cli.reports.ladder import (
     Ladder,
@@ -153,7 +153,7 @@ class _Climb:
         """Play a bot until its lead over the first opponent, and its step, are known well enough.
         If they cannot be, say why."""
         anchor, self._status = opponents[0], bot.source
-        self._play(bot, anchor, min(LEAST_DEALS, most_deals))
+        self._play(bot, anchor, min(ANCHOR_DEALS, most_deals))
         near = [b for b in opponents[1:] if abs(self._rung(b).elo - self._rung(bot).elo) < _FAR]
         by_source = {opponent.source: opponent for opponent in (anchor, *near)}
         versions = [rung.bot for rung in self._ladder().versions]

@@ -16,6 +16,8 @@ from raceway_cli.ratings.lead import LEAST_DEALS, Lead
 Pairings = Mapping[tuple[str, str], Lead]
 """How each bot has done among copies of an opponent."""
 
+ANCHOR_DEALS = 2 * LEAST_DEALS
+"""The least against the first reference. Leads are skewed, so a low one looks too certain early."""
 _MOST_GROWTH = 1.0
 _LEAST_GROWTH = 0.1
 
@@ -43,7 +45,8 @@ def climb(
         return most_deals - sum(map(deals_against, opponents))
 
     for opponent in opponents:
-        if (lacking := min(LEAST_DEALS - deals_against(opponent), room())) > 0:
+        least = ANCHOR_DEALS if opponent == references[0] else LEAST_DEALS
+        if (lacking := min(least - deals_against(opponent), room())) > 0:
             play(opponent, deals_against(opponent) + lacking)
     while (widths := errors()) is not None:
         by_reference = zip(references, (inf if w is None else w for w in widths), strict=True)

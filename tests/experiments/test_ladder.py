@@ -87,7 +87,7 @@ def test_a_hopeless_version_or_built_in_takes_few_games_and_holds_up_no_later_on
         write_bot(user, move)
         done = user.run(*ADD, "--seed", 1, "--format", "json")
     rows = rungs(strict_json(done.stdout))
-    assert "not measured" not in done.stderr and rows["mybot@3"]["games"] <= 500
+    assert "not measured" not in done.stderr and rows["mybot@3"]["games"] <= 600
     assert rows["random"]["games"] <= 200
 
 
