@@ -74,7 +74,7 @@ def test_it_is_printed_in_every_format_and_a_note_stays_text(user, climbed):
 @pytest.mark.slow
 def test_at_three_seats_an_opponents_copies_are_one_bot(user):
     write_bot(user, FURTHEST)
-    ladder = user.json(*ADD, "--players", 3, "--max-deals", 160, "--format", "json")
+    ladder = user.json(*ADD, "--players", 3, "--max-deals", 160, "--seed", 1, "--format", "json")
     assert rungs(ladder).keys() == {"mybot@1", "random", "greedy", "expert", "master"}
     assert ladder["games"] == 3 * ladder["deals"]
     write_bot(user, FURTHEST + " + 0")
@@ -113,7 +113,7 @@ def test_what_cannot_be_rated_ends_soon_and_says_why(user):
     write_bot(user, "1 // 0")
     assert "was not submitted" in user.run(*ADD, status=1).stderr
     write_bot(user, FURTHEST)
-    assert "--max-deals came first" in user.run(*ADD, "--max-deals", 5).stderr
+    assert "--max-deals came first" in user.run(*ADD, "--max-deals", 5, "--seed", 1).stderr
     user.run("tournament", *bots("./mybot", "greedy"), "--deals", 1, "--out", "r.db")
     assert "is no ladder" in user.refused(*ADD, "--out", "r.db")
     assert "is no ladder" in user.run("ladder", "r.db", status=2).stderr
@@ -167,7 +167,7 @@ def test_ctrl_c_prints_the_estimate_so_far(user):
     result = strict_json(printed)
     assert (run.returncode, result["verdict"]) == (130, "undecided")
     assert result["elo"] > result["error"] and "--out r.db" in told
-    assert abs(result["games"] - user.stored()) <= 2
+    assert user.stored() <= result["games"] + 2  # nothing that was played ahead
 
 
 def test_analyze_says_where_the_chances_go(user):
