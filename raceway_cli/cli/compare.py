@@ -57,9 +57,9 @@ def compare(
 ) -> None:
     """Play until it is clear whether CANDIDATE is stronger than BASELINE.
 
-    Exits with 0 if it is, 3 if it is not stronger by --elo1, and 4 if --max-deals did not settle
-    it. It exits with 1, and no verdict, as soon as any bot has forfeited a game. Ctrl-C prints
-    the estimate so far.
+    Exits with 0 if it is, 3 if it is not stronger by --elo1, and 4 if --max-deals or --precision
+    came first. It exits with 1, and no verdict, as soon as any bot has forfeited a game. Ctrl-C
+    prints the estimate so far.
 
     \b
     Examples:

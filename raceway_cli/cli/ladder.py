@@ -65,10 +65,10 @@ def add(
     sandbox: options.Sandboxed = False,
     where: options.WorkerOptions,
 ) -> None:
-    """Submit a version, play it until its rating is known, and print the ladder.
+    """Submit a version, and rate it.
 
-    A bot has one ladder for each set of rules. The same command goes on after Ctrl-C, or to a finer
-    --precision.
+    It plays until its rating is known, and then the ladder is printed. A bot has one ladder for
+    each set of rules. The same command goes on after Ctrl-C, or to a finer --precision.
 
     \b
     Examples:

@@ -54,7 +54,8 @@ RuleSet = Annotated[
     str | None,
     option(
         "--rules NAME_OR_FILE",
-        "monza (the default), monza-pro, rolling-raceway, or a rules file.",
+        "monza, monza-pro, rolling-raceway, or a rules file. Default: monza, or, outside a "
+        "tournament, the `rules` in the bot's bot.yaml.",
         RULES,
         autocompletion=lambda: list(builtin("rules")),
     ),
@@ -97,7 +98,7 @@ class HomeOption(Home, OptionGroup):
         self,
         folder_of_home: Annotated[
             Path | None,
-            option("--home DIR", "Submitted bots and caches. Default: RACEWAY_HOME or .raceway."),
+            option("--home DIR", "Stored bots and caches. Default: RACEWAY_HOME or .raceway."),
         ] = None,
     ) -> None:
         super().__init__(folder_of_home)
