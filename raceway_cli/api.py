@@ -34,6 +34,7 @@ from raceway_cli.engine.setup import Setup
 from raceway_cli.engine.simple import Dice, Rules, SimpleGame
 from raceway_cli.errors import BadInput, BrokenBot, MachineError, RacewayError
 from raceway_cli.experiments import compare as comparing
+from raceway_cli.planning.naming import check_rating
 from raceway_cli.planning.read_plan import items_of_bots, read_plan
 from raceway_cli.planning.tournament_file import TournamentFile
 from raceway_cli.players.external import running
@@ -45,7 +46,7 @@ from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.leaderboard import Leaderboard, Standing
 from raceway_cli.ratings.sequential import Hypotheses
 from raceway_cli.reporter import reporting
-from raceway_cli.reports.combining import read_ranking
+from raceway_cli.reports.combining import adjusts_luck, read_ranking
 from raceway_cli.reports.merging import rate_games
 from raceway_cli.results.game_lines import RatedGame, game_from
 from raceway_cli.running import runner
@@ -159,6 +160,7 @@ def run_tournament(
     plan = plan.overridden(
         limits=_checked(limits), sandbox=sandbox, **{key: getattr(checked, key) for key in given}
     )
+    check_rating(plan, out)
     run_options = _run_options(home, out, workers, cluster, pin=pin, redo_changed=replay_changed)
     return runner.run_tournament(plan, run_options)
 
@@ -256,7 +258,7 @@ def rate(
             paths,
             combine=combine,
             reveal=reveal,
-            with_luck=measure if adjust_luck else None,
+            with_luck=measure if adjust_luck or adjusts_luck(paths, reveal) else None,
             anchor=fixed,
         )
     elif combine:

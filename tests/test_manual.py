@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.planning import platforms
 from tests.planning.course import hand_in, script
 from tests.user import ROOT, need_sandbox
 
@@ -34,7 +35,7 @@ def hand_in_spies(user, names):
 
 
 def test_the_examples_need_no_safety_key_and_no_redirection():
-    for name in ("contests.md", "seasons.md"):
+    for name in ("contests.md", "course.md", "seasons.md"):
         assert not [block for block in blocks(page(name), "yaml") if "sandbox" in block]
     for path in [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("raceway_cli/cli/*.py")]:
         assert not re.findall(r" > [\w-]+\.[a-z]{3}", path.read_text(encoding="utf-8"))
@@ -85,3 +86,18 @@ dask_worker.main()
         "-c", sixteen_cores, "tcp://127.0.0.1:1", *words[1:], program=[sys.executable]
     )
     assert worker.communicate(timeout=60)[0].split() == ["1"] * 16
+
+
+@pytest.mark.slow
+def test_the_course(user):
+    need_sandbox()
+    text = page("course.md")
+    files = platforms.canvas(platforms.CLASS[:3])
+    user.write("gradebook.csv", files["list.csv"])
+    user.write("submissions.zip", files["download-0.zip"])
+    user.write("course.yaml", blocks(text, "yaml")[0].replace("deals: 200", "deals: 20"))
+    run_all(user, blocks(text, "sh")[0].replace("\\\n", "").splitlines())
+    filled = (user.folder / "filled.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert all(5 <= float(row.rpartition(",")[2]) < 6 for row in filled[3:6])
+    assert len(list(user.folder.glob("feedback/*.html"))) == 3
+    assert (user.folder / "kit/README.md").is_file()

@@ -9,6 +9,7 @@ import errno
 import gzip
 import io
 import lzma
+import re
 import stat
 import tarfile
 import tempfile
@@ -16,7 +17,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -24,15 +25,17 @@ from typing import IO, Any, Literal
 
 from msgspec import Struct, structs
 
-from raceway_cli.bots.files import is_ignored
+from raceway_cli.bots.files import list_files, without_clutter
 from raceway_cli.errors import BadInput
 from raceway_cli.system.file_names import is_allowed_here
 from raceway_cli.text import quoted
 
 MAX_BYTES = 256 << 20
 MAX_FILES = 10_000
-ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 
+# Canvas numbers a name that was used before, and its older servers make `bot.tar-1.gz` of that.
+_ENDING = re.compile(r"\.(zip|tar|tgz|tar(-\d+)?\.(gz|bz2|xz))\Z")
+_MAX_TAR_MEMBERS = 5 * MAX_FILES  # with room for a virtual environment, which is passed over
 _MAX_ARCHIVE_BYTES = MAX_BYTES + (32 << 20)  # with room for the entries' headers
 _MAX_TAR_HEADER_BYTES = 16 << 10
 _CHUNK = 1 << 20
@@ -47,8 +50,8 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 _UNREADABLE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
 
 
-class _Member(Struct, frozen=True):
-    """A member of an archive of either format."""
+class PackedFile(Struct, frozen=True):
+    """A member of an archive of either format, or a file that is to be copied as one would be."""
 
     name: str
     kind: Literal["file", "folder", "link", "device or pipe"]
@@ -60,7 +63,7 @@ class _Member(Struct, frozen=True):
 
 def archive_ending(path: Path) -> str:
     """The ending by which `path` is an archive, or "" if it is none."""
-    return next((ending for ending in ENDINGS if path.name.lower().endswith(ending)), "")
+    return found[0] if (found := _ENDING.search(path.name.lower())) else ""
 
 
 def pack(files: Mapping[str, Path], folders: Collection[str] = ()) -> bytes:
@@ -109,14 +112,37 @@ def unpack_file(path: Path, folder: Path) -> None:
     check_file_size(path)
     if archive_ending(path) == ".zip":
         with _explaining("zip"), zipfile.ZipFile(path) as archive:
-            _write_entries(_with_usual_names(_zip_entries(archive)), folder)
+            _write_entries(_tidied(_zip_entries(archive)), folder)
         return
     folder.parent.mkdir(parents=True, exist_ok=True)
     with _explaining("tar"), tempfile.TemporaryFile(dir=folder.parent) as plain:
         _decompress(path, plain)
         file = _TarFile(io.FileIO(plain.fileno(), closefd=False))
         with file, tarfile.TarFile(fileobj=file, encoding="utf-8") as tar:
-            _write_entries(_with_usual_names(_tar_entries(tar, file)), folder)
+            _write_entries(_tar_entries(tar, file), folder)
+
+
+@contextmanager
+def files_in(path: Path) -> Iterator[list[PackedFile]]:
+    """All that a folder or a zip of any size holds, for `copy_packed` to take parts of."""
+    if path.is_dir():
+        yield _with_usual_names([packed(*each) for each in list_files(path).items()])
+        return
+    with ExitStack() as stack:
+        with _explaining("zip"):
+            files = _zip_entries(stack.enter_context(zipfile.ZipFile(path)))
+        yield [file for file in _with_usual_names(files) if file.kind != "folder"]
+
+
+def packed(name: str, path: Path) -> PackedFile:
+    kind: Any = "link" if path.is_symlink() else "file"
+    return PackedFile(name, kind, path.lstat().st_size, None, partial(open, path, "rb"))
+
+
+def copy_packed(files: list[PackedFile], folder: Path) -> None:
+    """Write some files from `files_in` into a new `folder`, within a bot's limits."""
+    with _explaining("zip"):
+        _write_entries(_tidied(files), folder)
 
 
 @contextmanager
@@ -138,11 +164,11 @@ def _explaining(kind: str) -> Iterator[None]:
         raise
 
 
-def _zip_entries(archive: zipfile.ZipFile) -> list[_Member]:
+def _zip_entries(archive: zipfile.ZipFile) -> list[PackedFile]:
     return [_zip_entry(archive, member) for member in archive.infolist()]
 
 
-def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> _Member:
+def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> PackedFile:
     name, mode = member.filename, member.external_attr >> 16
     if not member.flag_bits & _ZIP_NAME_IS_UTF8:
         # `zip` and Finder write UTF-8 without saying so, which zipfile takes for DOS's code page.
@@ -156,7 +182,7 @@ def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> _Member:
             f"the entry {quoted(name)} uses an unusual compression; use plain zip (deflate)"
         )
     has_run_bits = member.create_system == _ZIP_MADE_ON_UNIX or mode & stat.S_IXUSR
-    return _Member(
+    return PackedFile(
         name,
         "link" if stat.S_ISLNK(mode) else "folder" if name.endswith("/") else "file",
         member.file_size,
@@ -191,9 +217,10 @@ class _TarFile(io.BufferedReader):
         return super().read(size)
 
 
-def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[_Member]:
-    members = list(islice(tar, MAX_FILES + 1))
-    if len(members) > MAX_FILES:
+def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[PackedFile]:
+    members = list(islice(tar, _MAX_TAR_MEMBERS + 1))
+    entries = _tidied([_tar_entry(tar, member) for member in members])
+    if len(members) > _MAX_TAR_MEMBERS or len(entries) > MAX_FILES:
         raise BadInput(f"its files are over a bot's limit of {MAX_FILES:,}")
     plain.room_for_headers = None
     # tarfile takes a missing or damaged header for the end, which is truly a block of zeros.
@@ -201,12 +228,14 @@ def _tar_entries(tar: tarfile.TarFile, plain: _TarFile) -> list[_Member]:
     is_whole = plain.read(tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE)
     if not is_whole or any(member.size < 0 for member in members):
         raise tarfile.ReadError
-    return [_tar_entry(tar, member) for member in members]
+    return entries
 
 
-def _tar_entry(tar: tarfile.TarFile, member: tarfile.TarInfo) -> _Member:
+def _tar_entry(tar: tarfile.TarFile, member: tarfile.TarInfo) -> PackedFile:
     executable = bool(member.mode & stat.S_IXUSR)
-    entry = _Member(member.name, "file", member.size, executable, partial(tar.extractfile, member))
+    entry = PackedFile(
+        member.name, "file", member.size, executable, partial(tar.extractfile, member)
+    )
     if member.isdir():
         return structs.replace(entry, kind="folder")
     if member.issym() or member.islnk():
@@ -214,7 +243,7 @@ def _tar_entry(tar: tarfile.TarFile, member: tarfile.TarInfo) -> _Member:
     return entry if member.isfile() else structs.replace(entry, kind="device or pipe")
 
 
-def _with_usual_names(entries: list[_Member]) -> list[_Member]:
+def _with_usual_names(entries: list[PackedFile]) -> list[PackedFile]:
     """Spell names as their author types them: Windows stores `\\`, and macOS splits accents off."""
     return [
         structs.replace(
@@ -226,15 +255,16 @@ def _with_usual_names(entries: list[_Member]) -> list[_Member]:
     ]
 
 
-def _write_entries(entries: list[_Member], folder: Path) -> None:
+def _tidied(entries: list[PackedFile]) -> list[PackedFile]:
+    entries = _with_usual_names(entries)
+    wanted = without_clutter([entry.name for entry in entries])
+    return [entry for entry in entries if entry.name in wanted]
+
+
+def _write_entries(entries: list[PackedFile], folder: Path) -> None:
     entries = [entry for entry in entries if entry.name.strip("./")]
     _check_size(len(entries), sum(entry.size for entry in entries))
-    paths = [_safe_path(entry.name) for entry in entries]
-    wanted = [
-        (entry, folder / path)
-        for entry, path in zip(entries, paths, strict=True)
-        if not any(map(is_ignored, path.parts))
-    ]
+    wanted = [(entry, folder / _safe_path(entry.name)) for entry in entries]
     for entry, _ in wanted:
         if entry.kind not in ("file", "folder"):
             raise BadInput(
@@ -266,16 +296,17 @@ def _safe_path(name: str) -> PurePosixPath:
     return PurePosixPath(name)
 
 
-def _write_entry(entry: _Member, path: Path) -> None:
+def _write_entry(entry: PackedFile, path: Path) -> None:
     if entry.kind == "folder":
         path.mkdir(parents=True, exist_ok=True)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     # Neither library reads past the size that the entry declares, which we have checked.
-    with entry.open() as packed, open(path, "xb") as file:
-        head = packed.read(2)
+    with entry.open() as source, open(path, "xb") as file:
+        head = source.read(4)
         file.write(head)
-        while chunk := packed.read(_CHUNK):
+        while chunk := source.read(_CHUNK):
             file.write(chunk)
-    executable = head == b"#!" if entry.executable is None else entry.executable
+    is_program = head.startswith((b"#!", b"\x7fELF"))
+    executable = is_program if entry.executable is None else entry.executable
     path.chmod(0o755 if executable else 0o644)

@@ -10,7 +10,7 @@ from time import monotonic
 import msgspec
 from msgspec import Struct
 
-from raceway_cli.bots.files import Hashes, hash_files, is_output, is_source, list_files
+from raceway_cli.bots.files import Hashes, Skip, hash_files, is_output, is_source, list_files
 from raceway_cli.errors import BrokenBot
 from raceway_cli.system.files import write_whole
 from raceway_cli.system.group import heed_stop_flag, start_group
@@ -42,9 +42,12 @@ def _read_stamp(folder: Path) -> _Stamp:
         return _Stamp()
 
 
-def sources(folder: Path, private: Collection[str] = ()) -> dict[str, Path]:
+def sources(
+    folder: Path, private: Collection[str] = (), skip: Skip = lambda path: False
+) -> dict[str, Path]:
     """The folder's files, less those that a build or raceway made."""
-    products, files = set(_read_stamp(folder).products), list_files(folder, private, is_output)
+    products = set(_read_stamp(folder).products)
+    files = list_files(folder, private, lambda path: skip(path) or is_output(path))
     return {name: path for name, path in files.items() if name not in products}
 
 

@@ -32,6 +32,8 @@ _IGNORED_NAMES = (
     *(".DS_Store", "__MACOSX", "Thumbs.db", "*.swp", "*~"),
     *(".raceway*", "*.log", "*-wal", "*-shm"),
 )
+_CLUTTER = ("venv", ".ipynb_checkpoints")
+_VENV_FILE = "pyvenv.cfg"
 _LOG = re.compile(r"(.*[._-])?log(\.txt|\.\d+)?|nohup\.out", re.IGNORECASE)
 
 Hashes = dict[str, str]
@@ -47,6 +49,25 @@ def is_ignored(name: str) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in _IGNORED_NAMES)
 
 
+def is_clutter(path: Path) -> bool:
+    """Whether this is what students hand in by accident, such as a virtual environment."""
+    return path.name in _CLUTTER or os.path.isfile(path / _VENV_FILE)
+
+
+def without_clutter(names: Collection[str]) -> set[str]:
+    """Those of these paths that do not lie in such a folder, and are not ignored."""
+    parts = {name: tuple(name.split("/")) for name in names}
+    venvs = {path[:-1] for path in parts.values() if path[-1] == _VENV_FILE} - {(), (".",)}
+    depths = {len(venv) for venv in venvs}
+    unwanted = {word for path in parts.values() for word in path}
+    unwanted = {word for word in unwanted if word in _CLUTTER or is_ignored(word)}
+    return {
+        name
+        for name, path in parts.items()
+        if unwanted.isdisjoint(path) and not any(path[:depth] in venvs for depth in depths)
+    }
+
+
 def list_files(
     folder: Path, private: Collection[str] = (), skip: Skip = lambda path: False
 ) -> dict[str, Path]:
@@ -55,8 +76,10 @@ def list_files(
     return {name: path for name, path in found if path.is_symlink() or path.is_file()}
 
 
-def list_folders(folder: Path, private: Collection[str] = ()) -> list[str]:
-    found = _walk(folder, private, lambda path: path.is_dir() and is_our_output(path))
+def list_folders(
+    folder: Path, private: Collection[str] = (), skip: Skip = lambda path: False
+) -> list[str]:
+    found = _walk(folder, private, lambda p: p.is_dir() and (is_our_output(p) or skip(p)))
     return [name for name, path in found if not path.is_symlink() and path.is_dir()]
 
 

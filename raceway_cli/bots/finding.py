@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -27,8 +27,9 @@ from raceway_cli.bots.build import sources
 from raceway_cli.bots.copies import ensure_copy
 from raceway_cli.bots.files import INTERPRETERS, is_source
 from raceway_cli.bots.home import Home
-from raceway_cli.bots.layout import is_document, locate
+from raceway_cli.bots.layout import OTHER_ARCHIVES, is_document
 from raceway_cli.bots.names import distinct, name_from, name_problem
+from raceway_cli.bots.nested import Located, locate_within
 from raceway_cli.bots.submissions import SubmissionStore
 from raceway_cli.bots.version import version_of
 from raceway_cli.config.nodes import Problem
@@ -42,7 +43,6 @@ from raceway_cli.text import nearest, quoted
 
 HUMAN = "human"
 
-_OTHER_ARCHIVES = (".7z", ".rar", ".gz", ".bz2", ".xz", ".zst")
 _PROGRAMS = (b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -172,7 +172,7 @@ def _bot_at(path: Path, home: Home, usual_name: str) -> Bot:
         return read_bot_file(path, usual_name)
     if archive_ending(path) and path.is_file():
         return _in_archive(path, home)
-    if path.suffix.lower() in _OTHER_ARCHIVES:
+    if path.suffix.lower() in OTHER_ARCHIVES:
         raise BadInput(f"{path}: this kind of archive cannot be read; use .zip or .tar.gz")
     interpreter: tuple[str, ...] = INTERPRETERS.get(path.suffix.lower(), ())
     if interpreter and _runs_by_itself(path):
@@ -202,12 +202,18 @@ def path_stem(path: Path) -> str:
 
 def could_be_bot(path: Path) -> bool:
     """Whether a file or folder may be meant as a bot, as a report or a picture is not."""
-    name, ending = path.name, path.suffix.lower()
-    if path.is_dir() or archive_ending(path) or ending in _OTHER_ARCHIVES:
+    if path.is_dir() or is_named_as_bot(path.name):
         return True
     # Some file systems call every file executable, so a program must also begin as one.
-    is_program = not ending or ending in (".bat", ".cmd") or first_line(path).startswith(_PROGRAMS)
-    return not is_document(name) and (is_source(name) or is_bot_file(name) or is_program)
+    return not is_document(path.name) and first_line(path).startswith(_PROGRAMS)
+
+
+def is_named_as_bot(name: str) -> bool:
+    """Whether a file's name is that of an archive, a source file, a program or a bot.yaml."""
+    ending = Path(name).suffix.lower()
+    is_program = ending in ("", ".bat", ".cmd") and not is_document(name)
+    is_archive = bool(archive_ending(Path(name))) or ending in OTHER_ARCHIVES
+    return is_program or is_archive or is_source(name) or is_bot_file(name)
 
 
 def entry_at(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
@@ -227,10 +233,10 @@ def entry_at(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
         else:
             return _bot_at(path, home, "")
         try:
-            found = locate(names, defaults)
+            located = locate_within(folder, names, defaults, home)
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None
-        return _located(folder, names, found, home, path_stem(path), defaults)
+        return _located(located, home, path_stem(path), defaults)
 
 
 def _in_archive(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
@@ -239,23 +245,16 @@ def _in_archive(path: Path, home: Home, defaults: BotFile | None = None) -> Bot:
     folder = home.builds / f"{digest}-unzipped" / _folder_name(path_stem(path))
     try:
         names = ensure_copy(folder, partial(unpack_file, path, folder))
-        found = locate(names, defaults)
-        bot = _located(folder, names, found, home, path_stem(path), defaults)
+        folder, _, found = located = locate_within(folder, names, defaults, home)
+        bot = _located(located, home, path_stem(path), defaults)
     except BadInput as error:
         raise BadInput(f"{path}: {str(error).replace(str(folder), 'in the archive')}") from None
     # The archive alone does not name a bot that needs the defaults.
     return bot if (folder / found).is_dir() else structs.replace(bot, source=str(path.resolve()))
 
 
-def _located(
-    folder: Path,
-    names: Collection[str],
-    found: PurePosixPath,
-    home: Home,
-    name: str,
-    defaults: BotFile | None,
-) -> Bot:
-    """The bot for what `locate` has found among a folder's files."""
+def _located(located: Located, home: Home, name: str, defaults: BotFile | None) -> Bot:
+    folder, names, found = located
     path = folder / found
     root = found if path.is_dir() else found.parent
     inside = [file for file in map(PurePosixPath, names) if root in file.parents]

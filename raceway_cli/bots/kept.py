@@ -3,13 +3,24 @@
 import hashlib
 import shutil
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
-from raceway_cli.bots.archive import check_file_size, check_links, check_sizes, pack, unpack
+from raceway_cli.bots.archive import (
+    PackedFile,
+    check_file_size,
+    check_links,
+    check_sizes,
+    copy_packed,
+    pack,
+    unpack,
+)
 from raceway_cli.bots.build import sources
-from raceway_cli.bots.files import hash_files, list_folders
+from raceway_cli.bots.files import hash_files, is_clutter, list_folders
 from raceway_cli.bots.home import Home
 from raceway_cli.errors import BadInput, BrokenBot
 from raceway_cli.system.files import raise_if_machine_failed, unreadable, writing
@@ -18,19 +29,34 @@ from raceway_cli.system.locks import locked
 
 def keep(path: Path, name: str, home: Home, private: list[str]) -> str:
     """Copy a hand-in into the home, unless it is there, and return its hash. Raises BadInput."""
-    try:
+    with _blaming(path, home):
         digest = _digest(path, name, private)
         if kept_copy(name, digest, home):
             return digest
-        with writing(home.handins):
-            home.path.mkdir(parents=True, exist_ok=True)
-            home.handins.mkdir(0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=home.handins) as draft:
-            copy = Path(draft, "copy")
-            _copy(path, copy, private)
-            digest = _digest(copy, name, [])  # the original may have changed meanwhile
-            _move_in(copy, name, digest, home)
-        return digest
+        return _keep(partial(_copy, path, private=private), name, home)
+
+
+def keep_gathered(files: list[PackedFile], where: Path, name: str, home: Home) -> str:
+    """Keep these files from `where` as one folder, as `keep` would."""
+    with _blaming(where, home):
+        return _keep(partial(copy_packed, files), name, home)
+
+
+def _keep(write: Callable[[Path], None], name: str, home: Home) -> str:
+    with writing(home.handins):
+        home.path.mkdir(parents=True, exist_ok=True)
+        home.handins.mkdir(0o700, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=home.handins) as draft:
+        write(copy := Path(draft, "copy"))
+        digest = _digest(copy, name, [])  # the original may have changed meanwhile
+        _move_in(copy, name, digest, home)
+    return digest
+
+
+@contextmanager
+def _blaming(path: Path, home: Home) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise_if_machine_failed(home.handins, error)
         raise unreadable(path, error) from None
@@ -54,7 +80,7 @@ def _place(name: str, digest: str, home: Home) -> Path:
 
 def _digest(path: Path, name: str, private: list[str]) -> str:
     if path.is_dir():
-        files = sources(path, private)
+        files = sources(path, private, is_clutter)
         check_links(path, files)
         check_sizes(files)
     elif path.is_file():
@@ -69,7 +95,8 @@ def _digest(path: Path, name: str, private: list[str]) -> str:
 
 def _copy(path: Path, copy: Path, private: list[str]) -> None:
     if path.is_dir():
-        unpack(pack(sources(path, private), list_folders(path, private)), copy)
+        files, folders = sources(path, private, is_clutter), list_folders(path, private, is_clutter)
+        unpack(pack(files, folders), copy)
     else:
         shutil.copyfile(path, copy)
         copy.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)

@@ -8,6 +8,8 @@ from raceway_cli.bots.files import INTERPRETERS, is_source
 from raceway_cli.errors import BadInput
 from raceway_cli.text import abridged, quoted
 
+OTHER_ARCHIVES = (".7z", ".rar", ".gz", ".bz2", ".xz", ".zst")
+"""The endings of those that raceway cannot read."""
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".pages")
 
 
@@ -19,15 +21,12 @@ def is_document(name: str) -> bool:
 def locate(names: Collection[str], defaults: BotFile | None = None) -> PurePosixPath:
     """Find what makes these files a bot. The first of these that exists is it:
 
-    the bot.yaml nearest to the top; the folder with the files that the `defaults` name; the only
-    script or program; and, given `defaults`, the folder that holds all the source code.
+    what `stated_bot` finds; the only script or program; given `defaults`, the folder that holds all
+    the source code; and the script that is called `bot`.
     """
-    # macOS keeps a file's attributes beside it, in `._NAME`.
-    files = [path for path in map(PurePosixPath, names) if not path.name.startswith("._")]
-    if found := _topmost([path for path in files if is_bot_file(path.name)], "a bot.yaml"):
+    if found := stated_bot(names, defaults):
         return found
-    if defaults and (found := _topmost(_folders_for(defaults, files), "the bot's files")):
-        return found
+    files = _files(names)
     code = [path for path in files if is_source(path.name)]
     if len(code) == 1 and (code[0].suffix.lower() in INTERPRETERS or not defaults):
         return code[0]
@@ -35,7 +34,23 @@ def locate(names: Collection[str], defaults: BotFile | None = None) -> PurePosix
         return next(up for up in code[0].parents if all(up in path.parents for path in code))
     if len(files) == 1 and not files[0].suffix:
         return files[0]
+    scripts = [path for path in code if path.suffix.lower() in INTERPRETERS]
+    if found := _topmost([path for path in scripts if path.stem.lower() == "bot"], "a bot"):
+        return found
     raise BadInput(f"it has no bot.yaml; {_hint(files, code)}")
+
+
+def stated_bot(names: Collection[str], defaults: BotFile | None) -> PurePosixPath | None:
+    """The bot.yaml nearest to the top, or else the folder with the files that `defaults` name."""
+    files = _files(names)
+    if found := _topmost([path for path in files if is_bot_file(path.name)], "a bot.yaml"):
+        return found
+    return _topmost(_folders_for(defaults, files), "the bot's files") if defaults else None
+
+
+def _files(names: Collection[str]) -> list[PurePosixPath]:
+    # macOS keeps a file's attributes beside it, in `._NAME`.
+    return [path for path in map(PurePosixPath, names) if not path.name.startswith("._")]
 
 
 def _topmost(paths: list[PurePosixPath], what: str) -> PurePosixPath | None:
@@ -60,5 +75,7 @@ def _hint(files: list[PurePosixPath], code: list[PurePosixPath]) -> str:
     for path in files:
         if is_bot_file(path.stem):  # Notepad adds .txt, and Explorer hides it
             return f"rename {quoted(str(path))}"
+        if path.suffix.lower() in OTHER_ARCHIVES and not code:
+            return f"{quoted(str(path))} cannot be read, so use .zip or .tar.gz"
     held = abridged([quoted(str(path)) for path in code or files]) or "nothing"
     return f"it holds {held}, and the least it needs is a line such as `run: python3 bot.py`"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from raceway_cli.analysis.evaluators import Evaluators
+from raceway_cli.analysis.evaluators import Evaluators, usual_opponent
 from raceway_cli.analysis.learning.weights import weights_in
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.finding import refuse_human
@@ -110,3 +110,15 @@ def ready(players: Sequence[Player], names: Sequence[str]) -> None:
     for name, bot in bots.items():
         if isinstance(fault := bot.greet(), CannotStart):
             raise BrokenBot(f"the bot {name} cannot play: {fault.told()}")
+
+
+def playable_builtins(evaluators: Evaluators, home: Home) -> list[Bot]:
+    """Those that can play the set-up, `greedy` first. Without weights `master` is `perfect`."""
+    setup, players = evaluators.setup, evaluators.players
+    names = [usual_opponent(setup), "random", *(["expert"] if evaluators.estimate() else [])]
+    shipped = Evaluators(setup, players, home.cache)
+    if shipped.weights or weights_in(home.weights, setup, players):
+        names.append(MASTER)
+    elif shipped.strong():
+        names.append("perfect")
+    return [Bot(name, "builtin", name) for name in dict.fromkeys(names)]

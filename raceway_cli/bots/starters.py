@@ -1,15 +1,24 @@
 """The starter bots: a folder for each language."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
+from raceway_cli.bots.bot import BotFile
 from raceway_cli.bots.build import sources
 from raceway_cli.errors import BadInput
 from raceway_cli.system.files import folder_if_used, writing
 from raceway_cli.text import quoted, suggest
 
 LANGUAGES = ("python", "python-search", "javascript", "c", "cpp", "java", "rust", "go", "shell")
-_ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp", "jq": "shell"}
+_ALIASES = {
+    "py": "python",
+    "js": "javascript",
+    "node": "javascript",
+    "c++": "cpp",
+    "rs": "rust",
+    "jq": "shell",
+}
 
 
 def _starters() -> Path:
@@ -18,10 +27,21 @@ def _starters() -> Path:
     return here / "starter_bots" if (here / "starter_bots").is_dir() else here.parents[1] / "bots"
 
 
+def language_named(text: str) -> str | None:
+    name = _ALIASES.get(text.lower(), text.lower())
+    return name if name in LANGUAGES else None
+
+
+def language_for(defaults: BotFile | None) -> str:
+    """That of the starter which a tournament's `defaults` seem to be meant for."""
+    commands = " ".join(map(str, [defaults.build, defaults.run])) if defaults else ""
+    found = (language_named(ending) for ending in re.findall(r"\w\.(\w+)\b", commands))
+    return next(filter(None, found), "python")
+
+
 def write_starter(language: str, folder: Path) -> list[Path]:
     """Write a starter bot into a new or empty folder, and return its files."""
-    name = _ALIASES.get(language.lower(), language.lower())
-    if name not in LANGUAGES:
+    if not (name := language_named(language)):
         raise BadInput(f"no starter bot in {quoted(language)}; {suggest(language, LANGUAGES)}")
     require_empty(folder)
     files = {folder / file: path.read_bytes() for file, path in sources(_starters() / name).items()}

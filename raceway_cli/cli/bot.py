@@ -15,6 +15,7 @@ from raceway_cli.bots.seating import builtin_in, program_of, seat_bot
 from raceway_cli.bots.starters import LANGUAGES, write_starter
 from raceway_cli.bots.submissions import SubmissionStore
 from raceway_cli.cli import options
+from raceway_cli.cli.as_entry import EntryOptions
 from raceway_cli.cli.bot_debug import debug
 from raceway_cli.cli.bot_export import export
 from raceway_cli.cli.output import print_json, print_result
@@ -118,20 +119,25 @@ def check(
     rules: options.TableOptions,
     as_json: options.Json = False,
     limit_options: options.LimitOptions,
-    sandbox: options.Sandboxed = False,
+    entry: EntryOptions,
 ) -> None:
     """Check that a bot speaks the protocol.
 
-    It is checked in both games, or under --rules or the `rules` in its bot.yaml alone. Exits
-    with 1 if it fails.
+    It is checked in both games, or under --rules or the `rules` in its bot.yaml alone. With
+    --tournament, it has that file's `defaults`, rules and limits. Exits with 1 if it fails.
 
     \b
-    Example:
+    Examples:
       raceway bot check ./mybot --rules monza
+      raceway bot check entry.zip --tournament course.yaml
     """
-    limits, found = limit_options.resolved(), find_bot(bot, home)
-    setups = setups_to_check(rules, found)
-    report = check_bot(program_of(found, limits, home, sandbox), setups, limits)
+    found, contested = entry.find(bot, home), entry.contested
+    limits = limit_options.resolved(entry.limits)
+    if contested and not rules.are_given:
+        setups = [(part.name, part.setup, rules.players or part.players) for part in contested]
+    else:
+        setups = setups_to_check(rules, found)
+    report = check_bot(program_of(found, limits, home, entry.is_sandboxed), setups, limits)
     print_result(report, as_json, partial(check_text, found.name))
     raise Exit(0 if report.passed else 1)
 

@@ -4,9 +4,9 @@ from typing import Annotated
 from msgspec import structs
 
 from raceway_cli.bots.debug import SeatInGame, bot_input, feed
-from raceway_cli.bots.finding import find_bot
 from raceway_cli.bots.seating import program_of
 from raceway_cli.cli import options
+from raceway_cli.cli.as_entry import EntryOptions
 from raceway_cli.cli.options import OUTPUT
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.records import read_record
@@ -42,7 +42,7 @@ def debug(
     ] = None,
     wire: Annotated[bool, option("--wire", "Show the messages too.", OUTPUT)] = False,
     limit_options: options.LimitOptions,
-    sandbox: options.Sandboxed = False,
+    entry: EntryOptions,
 ) -> None:
     """Feed a bot the input of a recorded game.
 
@@ -54,12 +54,12 @@ def debug(
       raceway bot debug ./mybot cup.db --game 17:greedy,mybot --earlier 20
       raceway bot debug ./mybot game.json --input in.jsonl
     """
-    record, found = read_record(path, game), find_bot(bot, home)
+    record, found = read_record(path, game), entry.find(bot, home)
     found = structs.replace(found, args=(*found.args, *(args or ())), env=_variables(env or []))
     if requirements:
         found = structs.replace(found, shared_requirements=str(requirements.absolute()))
     seat = _seat(record, found.name, seat)
-    games, played_under = [SeatInGame(record, seat)], Limits()
+    games, played_under = [SeatInGame(record, seat)], entry.limits
     if game is not None:
         with open_results(path) as results:
             row = results.row(game)
@@ -76,7 +76,8 @@ def debug(
         note(f"Wrote {input_file}. Give it to the bot as its standard input, under a debugger.")
         return
 
-    program, shown = program_of(found, limits, home, sandbox), tap(found.name, wire, stderr=True)
+    program = program_of(found, limits, home, entry.is_sandboxed)
+    shown = tap(found.name, wire, stderr=True)
     player = ExternalBot(program, record.setup, len(record.bots), limits, shown)
     try:
         with running([player]):

@@ -66,11 +66,14 @@ def entries(
 def _table(lines: list[EntryLine]) -> str:
     rows = []
     for line in lines:
+        who = " & ".join(member.name for member in line.members) or line.name
+        name = who if who == line.name else f"{line.name}: {who}"
         if line.file:
             version = f"{line.version}{' (new)' * line.is_new}"
-            rows.append([line.name, line.file, version, line.first_seen or "", "plays"])
+            verdict = "plays, though late" if line.is_late else "plays"
+            rows.append([name, line.file, version, line.first_seen or "", verdict])
         else:
-            rows.append([line.name, "", "", "", f"unranked: {line.unranked}"])
+            rows.append([name, "", "", "", f"unranked: {line.unranked}"])
         for each in line.passed_over:
             rows.append(["", each.file, "", each.first_seen, f"passed over: {each.reason}"])
     return table_text(["Entrant", "File", "Version", "First seen", ""], rows)

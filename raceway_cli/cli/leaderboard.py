@@ -12,7 +12,7 @@ from raceway_cli.cli.parsing import OptionGroup, option
 from raceway_cli.cli.saving import Target
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.reporter import note, warn
-from raceway_cli.reports.combining import read_ranking
+from raceway_cli.reports.combining import adjusts_luck, read_ranking
 from raceway_cli.reports.standings import Standings
 from raceway_cli.results.deals import GUESSABLE_COMMITMENT
 from raceway_cli.running.measuring import with_luck
@@ -30,8 +30,13 @@ class RatingOptions(OptionGroup):
 
     home: options.HomeOption
     adjust_luck: Annotated[
-        bool, option("--adjust-luck", "Take the luck of the dice out.", RATING)
-    ] = False
+        bool | None,
+        option(
+            "--adjust-luck/--no-adjust-luck",
+            "Take the luck of the dice out. Default: as the tournament file says, or no.",
+            RATING,
+        ),
+    ] = None
     anchor: Annotated[
         Anchor | None,
         option(
@@ -50,7 +55,8 @@ class RatingOptions(OptionGroup):
         self, paths: Sequence[Path], weights: Path | None = None, **more: Any
     ) -> Standings:
         measure = partial(with_luck, home=self.home, weights=weights, workers=self.workers)
-        luck = measure if self.adjust_luck else None
+        adjust = adjusts_luck(paths, self.reveal) if self.adjust_luck is None else self.adjust_luck
+        luck = measure if adjust else None
         return read_ranking(paths, reveal=self.reveal, with_luck=luck, anchor=self.anchor, **more)
 
 

@@ -42,8 +42,10 @@ _SECTIONS = {
         "games": "Print a tournament's games as JSON lines.",
     },
     "For a teacher or an organiser": {
+        "handout": "Write a kit for the students: a starter, rules and practice.",
         "seed": "Print the commitment to a contest's seed, or the seed.",
         "entries": "List which file plays for each entrant, and why.",
+        "grade": "Mark a class against yardsticks, and fill in its gradebook.",
         "site": "Write static pages of a tournament or season, to publish.",
         "feedback": "Write a private page for each entrant.",
         "marks": "Print every entrant's rank and roster id as CSV.",

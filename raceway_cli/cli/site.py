@@ -7,6 +7,7 @@ from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.records import require_results
 from raceway_cli.reporter import note
 from raceway_cli.results.targets import check_target
+from raceway_cli.running.unfinished import refuse_markings
 from raceway_cli.system.output_folder import fill
 from raceway_cli.system.outputs import SITE
 from raceway_cli.text import counted
@@ -32,6 +33,7 @@ def site(
     from raceway_cli.views.site.pages import Site
 
     require_results(results)
+    refuse_markings(results)
     home = merging.rating.home
     check_target(out, SITE, [*results, home.path])
     standings = merging.standings(results)

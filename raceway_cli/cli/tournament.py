@@ -9,14 +9,12 @@ from raceway_cli.cli import options
 from raceway_cli.cli.leaderboard import OutputOptions, RatingOptions
 from raceway_cli.cli.options import LIMITS
 from raceway_cli.cli.parsing import number, option
-from raceway_cli.planning.naming import read_earlier
+from raceway_cli.planning.naming import check_rating
 from raceway_cli.planning.read_plan import read_plan
-from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.reporter import note
 from raceway_cli.results.deals import ScheduleName
-from raceway_cli.results.entrants import Entrants
 from raceway_cli.running.entering import RunOptions
-from raceway_cli.running.plan import MAX_DEALS, Plan
+from raceway_cli.running.plan import MAX_DEALS
 from raceway_cli.running.runner import run_tournament
 from raceway_cli.system.shell import join_command
 
@@ -81,7 +79,11 @@ def tournament(
         limits=limit_options.resolved(plan.limits),
         sandbox=sandbox,
     )
-    _check_rating_flags(plan, out, rating.anchor, weights if rating.adjust_luck else None)
+    # What the leaderboard would refuse after the games is refused before them.
+    check_rating(plan, out, rating.anchor)
+    if weights and (plan.rating.adjust_luck if rating.adjust_luck is None else rating.adjust_luck):
+        for race in map(plan.of_race, plan.races) if plan.races else [plan]:
+            read_weights(weights, race.setup, race.players)
     run_options = RunOptions(home, out, redo=redo or (), redo_changed=redo_changed, **asdict(where))
     path = run_tournament(plan, run_options)
     if plan.races and not rating.reveal and all(race.secret for race in plan.races):
@@ -89,22 +91,3 @@ def tournament(
         note(f"Every race is secret; `{command}` rates them.")
     else:
         output.print(rating.standings([path], weights), target)
-
-
-def _check_rating_flags(
-    plan: Plan, out: Path | None, anchor: Anchor | None, weights: Path | None
-) -> None:
-    """Refuse before the games what the leaderboard would refuse after them."""
-    if anchor:
-        earlier = read_earlier(out)
-        people = earlier.people | plan.people
-        rated = {bot.name for bot in plan.bots} | (earlier.rated - plan.withdrawn)
-        bots = earlier.bots | {bot.name: bot for bot in plan.bots}
-        entrants = Entrants.of([bots[name] for name in rated], people, plan.places)
-        # Which versions there are is known only once they have entered.
-        text = anchor.bot if anchor.bot in entrants.aliases else anchor.bot.rpartition("@")[0]
-        if entrants.aliases.get(text, ("", None))[0] not in rated:
-            anchor.index_in(sorted(map(entrants.person_called, rated)))
-    if weights:
-        for race in map(plan.of_race, plan.races) if plan.races else [plan]:
-            read_weights(weights, race.setup, race.players)

@@ -13,6 +13,9 @@ from raceway_cli.config.nodes import Node, Origin
 from raceway_cli.config.parse import read_yaml
 from raceway_cli.engine.loading import is_board, load, load_board
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
+from raceway_cli.planning.course import Course
+from raceway_cli.planning.marking import marking_plan
+from raceway_cli.planning.naming import check_rating
 from raceway_cli.planning.read_plan import read_plan
 from raceway_cli.reporter import Collector, note, reporting, warn
 from raceway_cli.system.sandbox import require_sandbox
@@ -82,13 +85,17 @@ def _check(path: Path, rules: str | None, home: Home) -> str:
     if is_bot_file(path.name) or has("run", "build"):
         return _check_bot(read_bot_file(path))
     tournament_keys = "bots", "roster", "races", "deals", "rules", "schedule", "seed", "limits"
-    if has(*tournament_keys) and not has("game", "extends"):
+    if has(*tournament_keys, "marking") and not has("game", "extends"):
         plan = read_plan(path, home)
         for bot, why in plan.left_out.items():
             warn(f"would leave out {plan.shown(bot)}: {why}")
         for text in plan.passed_over():
             warn(f"would pass over {text}")
-        if plan.bots:  # they may be left to --bot
+        check_rating(plan, None)
+        course = Course(path)
+        if course.scheme:  # for which one entry is enough
+            marking_plan(plan, course, home).check()
+        elif plan.bots:  # they may be left to --bot
             plan.check()
         if plan.sandboxed:
             try:

@@ -10,16 +10,14 @@ from itertools import pairwise
 
 from msgspec import structs
 
-from raceway_cli.analysis.evaluators import Evaluators, usual_opponent
-from raceway_cli.analysis.learning.weights import weights_in
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import numbered
+from raceway_cli.bots.seating import playable_builtins
 from raceway_cli.bots.submissions import SubmissionStore
 from raceway_cli.bots.version import version_of
 from raceway_cli.errors import BadInput
-from raceway_cli.experiments.match import can_measure_luck, each_seat_once, score_of
-from raceway_cli.players.builtin import MASTER
+from raceway_cli.experiments.match import can_measure_luck, each_seat_once
 from raceway_cli.ratings.climbing import ANCHOR_DEALS, climb
 from raceway_cli.ratings.lead import Lead
 from raceway_cli.reporter import end_progress, show_progress, warn
@@ -31,6 +29,7 @@ from raceway_cli.reports.ladder import (
     version_number,
     whose_ladder,
 )
+from raceway_cli.reports.scores import score_of
 from raceway_cli.results.luck_column import count_unmeasured
 from raceway_cli.results.reader import Results, open_if_begun
 from raceway_cli.results.rows import Row
@@ -57,7 +56,7 @@ def add_to_ladder(plan: Plan, run_options: RunOptions, precision: float) -> Ladd
     if plan.players < 2:
         raise BadInput(f"--players is {plan.players}, but a ladder needs at least 2")
     evaluators = run_options.evaluators(plan)
-    adjust_luck, builtins = can_measure_luck(evaluators), _builtins(evaluators, home)
+    adjust_luck, builtins = can_measure_luck(evaluators), playable_builtins(evaluators, home)
     with open_if_begun(out) as results:
         if results:
             check_ladder(results, owner_of(version), plan)
@@ -99,18 +98,6 @@ def check_ladder(results: Results, name: str, plan: Plan) -> None:
 
 def _is_lost(rung: Rung) -> bool:
     return rung.sweep or 2 * rung.faults > rung.games
-
-
-def _builtins(evaluators: Evaluators, home: Home) -> list[Bot]:
-    """Those that can play the set-up, the anchor first. Without weights `master` is `perfect`."""
-    setup, players = evaluators.setup, evaluators.players
-    names = [usual_opponent(setup), "random", *(["expert"] if evaluators.estimate() else [])]
-    shipped = Evaluators(setup, players, home.cache)
-    if shipped.weights or weights_in(home.weights, setup, players):
-        names.append(MASTER)
-    elif shipped.strong():
-        names.append("perfect")
-    return [Bot(name, "builtin", name) for name in dict.fromkeys(names)]
 
 
 def _earlier_opponents(results: Results, version: Bot, home: Home) -> list[Bot]:
@@ -194,7 +181,7 @@ class _Climb:
         """Bring a pairing to so many deals."""
         table = tuple(sorted(each.name for each in (bot, *_copies(opponent, self._players))))
         numbers = range(1, deals + 1)
-        for played in self._run.play_table(table, numbers):
+        for played in self._run.play_tables([table], numbers):
             show_progress(played, None, self._status)
         labels = self._run.labelled(table)
         for number in numbers:

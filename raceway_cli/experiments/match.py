@@ -4,9 +4,8 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from statistics import fmean
 
 from msgspec import Struct, structs
 
@@ -15,12 +14,12 @@ from raceway_cli.analysis.luck import luck_of
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.finding import with_distinct_names
 from raceway_cli.engine.evaluator import Evaluator
-from raceway_cli.engine.outcome import win_shares
 from raceway_cli.ratings.lead import Score
 from raceway_cli.reporter import alert, end_progress, show_progress
+from raceway_cli.reports.scores import score_of
 from raceway_cli.results.deals import Table, name_of, seatings
 from raceway_cli.results.luck_column import drop_outdated_luck
-from raceway_cli.results.rows import Row, read_faults, read_luck, read_ranks, write_luck
+from raceway_cli.results.rows import Row, read_faults, write_luck
 from raceway_cli.running.dispatch import Run
 from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.measuring import luck_method
@@ -127,17 +126,6 @@ class Match:
             if self._judge and not row.luck:  # an earlier run stored it without
                 row = row._replace(luck=write_luck(luck_of(self.store.record(row), self._judge)))
             yield row
-
-
-def score_of(deal: Iterable[Row], bot: str) -> Score:
-    """How a bot did in the games of one deal."""
-    shares, luck = [], []
-    for row in deal:
-        seat = [*map(name_of, row.labels)].index(bot)
-        forfeits = [fault.seat for fault in read_faults(row.faults)]
-        shares.append(win_shares(read_ranks(row.ranks), forfeits)[seat])
-        luck.append(read_luck(row.luck)[seat] if row.luck else 0.0)
-    return Score(fmean(shares), fmean(luck))
 
 
 @contextmanager

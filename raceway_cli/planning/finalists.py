@@ -11,7 +11,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.bots.version import version_of
 from raceway_cli.errors import BadInput
 from raceway_cli.reporter import warn
-from raceway_cli.reports.combining import read_ranking
+from raceway_cli.reports.combining import adjusts_luck, read_ranking
 from raceway_cli.reports.standings import Provenance, Standings
 from raceway_cli.results.entrants import Entrant, Person
 from raceway_cli.results.reader import open_results
@@ -35,6 +35,7 @@ def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Final
     A built-in takes no one's seat, and nor does an entrant who has left the roster."""
     refuse_unfinished([path], reveal=True)
     measure = partial(with_luck, home=home, weights=None, workers=None)
+    adjust_luck = adjust_luck or adjusts_luck([path], reveal=True)
     standings = read_ranking([path], reveal=True, with_luck=measure if adjust_luck else None)
     if not standings.public_names:
         raise BadInput(f"{path}: a final needs a results file or a season's folder")
@@ -63,7 +64,10 @@ def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Final
     people = {}
     for name in (row.bot for row in rows[:top]):
         if name in standings.roster_ids:
-            people[entrants[name].bot.name] = Person(standings.roster_ids[name], name)
+            person = Person(standings.roster_ids[name], name)
+            if (members := standings.members[name]) != person.everyone:
+                person = Person(person.id, name, members)
+            people[entrants[name].bot.name] = person
     bots = [entrants[row.bot].bot for row in rows[:top]]
     headers = list(_headers(standings))
     sandboxed = {bot.name for bot in bots if any(_needs_sandbox(h, bot.name) for h in headers)}

@@ -5,9 +5,8 @@ contest that it draws on.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from msgspec import structs
 
@@ -17,16 +16,16 @@ from raceway_cli.bots.requirements import read_requirements
 from raceway_cli.config.convert import convert
 from raceway_cli.config.nodes import Node, Origin, Problem
 from raceway_cli.config.parse import read_yaml
-from raceway_cli.engine.loading import Override, load, restore, usual_rules
+from raceway_cli.engine.loading import Override
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
+from raceway_cli.planning.deadline import read_time
 from raceway_cli.planning.field import FieldFinder
+from raceway_cli.planning.setups import Setups
 from raceway_cli.planning.tournament_file import TournamentFile
 from raceway_cli.players.wire import Limits
 from raceway_cli.reports.standings import Provenance
-from raceway_cli.results.season import race_file
-from raceway_cli.running.plan import Plan, RacePlan
-from raceway_cli.text import quoted
+from raceway_cli.running.plan import Plan
 
 
 def read_plan(
@@ -44,21 +43,20 @@ def read_plan(
 
     Entrants keep the names that they have in the results `out`."""
     node = read_yaml(path) if path else Node({}, Origin("the command line"))
-    file = convert(node, TournamentFile)
+    file = checked_file(node)
     if file.races and (rules or board):
         raise BadInput(f"{path} has `races`, so --rules and --board cannot say what is played")
     if file.races and setup:
         raise BadInput(f"{path} has `races`, so `setup` cannot say what is played")
-    _check_defaults(node, file)
     if exclude_broken is None:
         exclude_broken = file.excludes_broken
 
-    finder = FieldFinder(home, exclude_broken, file.defaults, out)
+    finder = FieldFinder(file, home, exclude_broken, out)
     for entry in bots or items_of_bots(node):
         finder.add(Node(entry, Origin("--bot")) if isinstance(entry, str) else entry)
     if not bots and file.roster:
-        finder.add_roster(node.origin.folder / os.path.expanduser(file.roster))
-    setups = _Setups(node, file, overrides, finder.drawn_on)
+        finder.add_roster(node.origin.folder)
+    setups = Setups(node, file, overrides, finder.drawn_on)
     plan = _without_bots(path, file, setups, setup or setups.first(rules, board))
     plan = structs.replace(
         plan,
@@ -67,10 +65,17 @@ def read_plan(
         **structs.asdict(finder.field()),
     )
     if file.requirements:
-        return _with_requirements(plan, node.origin.folder / os.path.expanduser(file.requirements))
+        return with_requirements(plan, node.origin.folder / os.path.expanduser(file.requirements))
     # Finalists bring those of their contest, and the final's other bots get the same.
     brought = {bot.shared_requirements for bot in plan.bots if bot.shared_requirements}
-    return _with_requirements(plan, Path(*brought)) if len(brought) == 1 else plan
+    return with_requirements(plan, Path(*brought)) if len(brought) == 1 else plan
+
+
+def checked_file(node: Node) -> TournamentFile:
+    file = convert(node, TournamentFile)
+    _check_defaults(node, file)
+    _check_course(node, file)
+    return file
 
 
 def items_of_bots(file: Node) -> list[Node]:
@@ -78,7 +83,7 @@ def items_of_bots(file: Node) -> list[Node]:
     return listed.value if listed and isinstance(listed.value, list) else []
 
 
-def _with_requirements(plan: Plan, path: Path) -> Plan:
+def with_requirements(plan: Plan, path: Path) -> Plan:
     """The plan with a requirements file for all its external bots."""
     read_requirements(path)  # so that a mistake in it is not blamed on them
     shared = os.path.abspath(path)
@@ -93,11 +98,11 @@ def read_plan_without_bots(path: Path) -> Plan:
     """The plan in a tournament file whose entries need not exist yet."""
     node = read_yaml(path)
     file = convert(node, TournamentFile)
-    setups = _Setups(node, file, (), ())
+    setups = Setups(node, file)
     return _without_bots(path, file, setups, setups.first(None, None))
 
 
-def _without_bots(path: Path | None, file: TournamentFile, setups: "_Setups", setup: Setup) -> Plan:
+def _without_bots(path: Path | None, file: TournamentFile, setups: Setups, setup: Setup) -> Plan:
     return Plan(
         setup=setup,
         bots=[],
@@ -110,6 +115,7 @@ def _without_bots(path: Path | None, file: TournamentFile, setups: "_Setups", se
         name=file.name,
         file=path,
         races=setups.races,
+        rating=file.rating,
     )
 
 
@@ -126,58 +132,16 @@ def _check_defaults(node: Node, file: TournamentFile) -> None:
                 raise Problem("state the rules at the top of the file", "rules")
 
 
-class _Setups:
-    """The rules and boards of a tournament file. `drawn_on` is where its finalists come from."""
-
-    def __init__(
-        self,
-        top: Node,
-        file: TournamentFile,
-        overrides: Sequence[Override],
-        drawn_on: Sequence[Provenance],
-    ) -> None:
-        self._top, self._file, self._overrides, self._drawn_on = top, file, overrides, drawn_on
-        self.races = list(self._races())
-
-    def first(self, rules: Node | None, board: Node | None) -> Setup:
-        """The first race's set-up, or else the file's, with the flags' rules and board."""
-        return self.races[0].setup if self.races else self._from_top(rules, board, {})
-
-    def _from_top(self, rules: Node | None, board: Node | None, changes: dict[str, Any]) -> Setup:
-        board = board or (self._top.get("board") if self._file.board else None)
-        start = rules or self._top.get("rules") or self._of_finalists() or usual_rules(board)
-        return load(start, board, [*self._file.set.items(), *changes.items(), *self._overrides])
-
-    def _of_finalists(self) -> Setup | None:
-        sources = list({source.setup: source for source in self._drawn_on}.values())
-        if len(sources) > 1:
-            raise self._top.error(
-                "the finalists played under several rules, so the final must state its `rules`"
-            )
-        return restore({"rules": sources[0].rules, "board": sources[0].board}) if sources else None
-
-    def _races(self) -> Iterator[RacePlan]:
-        listed, file, files = self._top.get("races") or self._top, self._file, set()
-        for index, race in enumerate(file.races):
-            node = listed.get(index) or listed
-            if race_file(race.name) in files:
-                raise node.error(f"the name {quoted(race.name)} is too like an earlier race's")
-            files.add(race_file(race.name))
-            board = node.get("board") if race.board else None
-            # The board and changes at the top of the file belong to the rules there.
-            if race.rules and (rules := node.get("rules")):
-                setup = load(rules, board, [*race.set.items(), *self._overrides])
-            else:
-                setup = self._from_top(None, board, race.set)
-            yield RacePlan(
-                name=race.name,
-                setup=setup,
-                players=race.players or file.players or setup.usual_players,
-                schedule=race.schedule or file.schedule,
-                deals=file.deals if race.deals is None else race.deals,
-                weight=race.weight,
-                secret=race.secret,
-            )
+def _check_course(node: Node, file: TournamentFile) -> None:
+    with node.locating():
+        for key in ("entries", "groups"):
+            if getattr(file, key) and not file.roster:
+                raise Problem("this needs a `roster`, such as the platform's class list", key)
+        try:
+            if file.deadline:
+                read_time(file.deadline)
+        except BadInput as error:
+            raise Problem(str(error), "deadline") from None
 
 
 def _limits_of(node: Node, file: TournamentFile, drawn_on: Sequence[Provenance]) -> Limits:

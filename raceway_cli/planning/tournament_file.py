@@ -8,9 +8,11 @@ from raceway_cli.bots.bot import BotFile
 from raceway_cli.engine.registry import DEFAULT_RULES
 from raceway_cli.players.wire import Limits
 from raceway_cli.results.deals import ScheduleName
+from raceway_cli.results.marking import Rating
 from raceway_cli.running.plan import MAX_BOTS, MAX_DEALS
 
 MAX_RACES = 100
+MAX_MARKING_DEALS = 1_000_000
 
 _Players = Annotated[int, Meta(ge=1)]
 _Deals = Annotated[int, Meta(ge=0, le=MAX_DEALS)]
@@ -47,6 +49,35 @@ class RaceFile(Struct, frozen=True, forbid_unknown_fields=True):
     secret: bool = False
 
 
+class CriterionFile(Struct, frozen=True, forbid_unknown_fields=True):
+    """A part of a mark, with one of these keys:
+
+    - `plays`: points in proportion to the games without a forfeit.
+    - `beats`: all the points if the 95% interval lies above that bot, and otherwise none.
+    - `between`: points in proportion to the Elo between a weaker bot and a stronger one.
+    """
+
+    points: Annotated[float, Meta(ge=0.01, le=100_000)]
+    plays: bool = False
+    beats: str | None = None
+    between: Annotated[tuple[str, ...], Meta(min_length=2, max_length=2)] | None = None
+
+
+class MarkingFile(Struct, frozen=True, forbid_unknown_fields=True):
+    """How `raceway grade` marks. Rules, seats and limits are otherwise as at the top of the file.
+
+    `deals` is for each entrant and yardstick. If it is `secret`, a handout leaves its rules out."""
+
+    criteria: Annotated[tuple[CriterionFile, ...], Meta(min_length=1, max_length=20)]
+    deals: Annotated[int, Meta(ge=2, le=MAX_MARKING_DEALS)] = 200
+    rules: str | None = None
+    board: str | None = None
+    set: dict[str, Any] = {}
+    players: _Players | None = None
+    limits: Limits | None = None
+    secret: bool = False
+
+
 class TournamentFile(Struct, frozen=True, forbid_unknown_fields=True):
     """Paths are relative to this file. By default, a roster's or a glob's entries are sandboxed."""
 
@@ -57,6 +88,9 @@ class TournamentFile(Struct, frozen=True, forbid_unknown_fields=True):
     players: _Players | None = None
     bots: Annotated[tuple[str | Entry, ...], Meta(max_length=MAX_BOTS)] = ()
     roster: str | None = None
+    entries: str | Annotated[tuple[str, ...], Meta(max_length=100)] | None = None
+    groups: str | None = None
+    deadline: str | None = None
     defaults: BotFile | None = None
     requirements: str | None = None
     races: Annotated[tuple[RaceFile, ...], Meta(max_length=MAX_RACES)] = ()
@@ -66,6 +100,20 @@ class TournamentFile(Struct, frozen=True, forbid_unknown_fields=True):
     seed: Annotated[str, Meta(min_length=1)] | None = None
     limits: Limits = Limits()
     sandbox: bool | None = None
+    adjust_luck: bool = False
+    anchor: str | None = None
+    exclude: str | Annotated[tuple[str, ...], Meta(max_length=MAX_BOTS)] = ()
+    marking: MarkingFile | None = None
+    starter: str | None = None
+
+    @property
+    def downloads(self) -> tuple[str, ...]:
+        return (self.entries,) if isinstance(self.entries, str) else self.entries or ()
+
+    @property
+    def rating(self) -> Rating:
+        exclude = (self.exclude,) if isinstance(self.exclude, str) else self.exclude
+        return Rating(self.adjust_luck, self.anchor or None, exclude)
 
     @property
     def excludes_broken(self) -> bool:

@@ -28,6 +28,9 @@ class Anchor(NamedTuple):
 
     def index_in(self, names: list[str]) -> int:
         if self.bot not in names:
-            hint = suggest(self.bot, names)
-            raise BadInput(f"--anchor: no bot {quoted(self.bot)} is among those rated; {hint}")
+            raise self.not_among(names)
         return names.index(self.bot)
+
+    def not_among(self, names: list[str], where: str = "--anchor") -> BadInput:
+        hint = suggest(self.bot, names)
+        return BadInput(f"{where}: no bot {quoted(self.bot)} is among those rated; {hint}")

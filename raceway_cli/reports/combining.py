@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations, product
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import structs
 
@@ -14,10 +15,12 @@ from raceway_cli.reporter import alert
 from raceway_cli.reports.merging import Merger, read_standings, refuse_unknown
 from raceway_cli.reports.public_names import PublicNames
 from raceway_cli.reports.standings import RaceStandings, Standings, Unranked
+from raceway_cli.results.marking import Rating
 from raceway_cli.results.reader import Results, is_database, open_results
 from raceway_cli.results.season import Race, find_races
 from raceway_cli.text import abridged, listed
 
+T = TypeVar("T")
 WithLuck = Callable[[Results], Results]
 _MIXED = "its new version has not entered every race yet"
 
@@ -34,12 +37,17 @@ def read_ranking(
 ) -> Standings:
     """Rate files of one set-up together; or, with `combine` or a season, each as a race of its own.
 
-    Secret races are left out, unless they are to be revealed."""
+    Secret races are left out, unless they are to be revealed. What the files' own tournaments
+    exclude is left out too, and their anchor holds unless another is given."""
     races = find_races(paths)
     shown = counted_races(races, reveal)
     secret = [race.name for race in races if race not in shown]
     if secret and not shown:
         raise BadInput(f"there is nothing to rate but the secret {listed(secret)}; add --reveal")
+    stored = stored_ratings(paths, reveal)
+    exclude = [*exclude, *(text for rating in stored for text in rating.exclude)]
+    if not anchor and (text := _agreed({rating.anchor for rating in stored}, "anchor")):
+        anchor = Anchor.parse(text)
     if combine or any(path.is_dir() for path in paths):
         begun = _each_once(_begun(shown, paths))
         standings = _combined(begun, with_luck, exclude, anchor, all_versions)
@@ -49,6 +57,29 @@ def read_ranking(
             files, with_luck=with_luck, exclude=exclude, anchor=anchor, all_versions=all_versions
         )
     return structs.replace(standings, secret_races=secret)
+
+
+def stored_ratings(paths: Sequence[Path], reveal: bool) -> list[Rating]:
+    """How the tournament file of each of these results says to rate them."""
+    ratings = []
+    for race in counted_races(find_races(paths), reveal):
+        if race.path.is_file() and is_database(race.path):
+            with open_results(race.path) as results:
+                ratings.append(results.header.rating)
+    return ratings
+
+
+def adjusts_luck(paths: Sequence[Path], reveal: bool) -> bool:
+    """Whether the tournament files of these results ask for luck to be taken out."""
+    wishes = {rating.adjust_luck for rating in stored_ratings(paths, reveal)}
+    return bool(_agreed(wishes, "adjust_luck"))
+
+
+def _agreed(values: set[T], key: str) -> T | None:
+    if len(values) > 1:
+        flag = key.replace("_", "-")
+        raise BadInput(f"the results' tournament files differ in `{key}`; choose with --{flag}")
+    return next(iter(values), None)
 
 
 def counted_races(races: Sequence[Race], reveal: bool) -> list[Race]:
@@ -127,6 +158,7 @@ def _combined(
         roster_ids=names.roster_ids,
         public_names=names.by_file,
         handins=names.handins,
+        members=names.members,
         races=[
             RaceStandings(race.name, race.weight, race.path, alone, column)
             for (race, alone), column in zip(counted, columns, strict=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput, BadRecord
+from raceway_cli.reporter import alert
 from raceway_cli.results.deals import DealOrigin, commitment, race_seed
 from raceway_cli.results.reader import Results, is_database, open_results
 from raceway_cli.results.replay_file import read_replay_with_origin
@@ -82,8 +83,7 @@ def verify_stored(path: Path, seed: str) -> int:
         season = read_season(path)
         if season.seed != seed:
             raise BadRecord(f"{path}: it was not played on this seed")
-        files = [path / race.file for race in season.races]
-        return sum(verify_stored(file, seed) for file in files)
+        return sum(_verify_race(path / race.file, race.name, seed) for race in season.races)
     if not is_database(path):
         verify_replay(path, seed)
         return 1
@@ -93,3 +93,10 @@ def verify_stored(path: Path, seed: str) -> int:
         except BadRecord as error:
             mismatch = f"{path}: {error}"
     raise BadRecord(mismatch)  # from within, it would be taken for damage to the file
+
+
+def _verify_race(path: Path, name: str, seed: str) -> int:
+    games = verify_stored(path, seed) if path.exists() and path.stat().st_size else 0
+    if not games:
+        alert(f"The race {name} has no games yet, and is not checked.")
+    return games

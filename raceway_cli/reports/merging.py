@@ -130,6 +130,7 @@ class Merger:
             roster_ids=self._names.roster_ids,
             public_names=self._names.by_file,
             handins=self._names.handins,
+            members=self._names.members,
         )
         return standings, rated
 

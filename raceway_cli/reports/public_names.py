@@ -5,7 +5,7 @@ from pathlib import Path
 from raceway_cli.errors import BadInput
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.results.deals import label_of, name_of
-from raceway_cli.results.entrants import HandIn
+from raceway_cli.results.entrants import HandIn, Member
 from raceway_cli.results.reader import Results
 from raceway_cli.text import quoted
 
@@ -17,7 +17,8 @@ class PublicNames:
         self.by_file: dict[Path, dict[str, str]] = {}
         """For each file, the public name of each label in its games, or name in its header."""
         self.roster_ids: dict[str, str] = {}
-        """By public name, as are the `handins`."""
+        """By public name, as are the `members` and the `handins`."""
+        self.members: dict[str, tuple[Member, ...]] = {}
         self.handins: dict[str, list[HandIn]] = {}
         self._names: dict[str, str] = {}
         self._aliases: dict[str, str] = {}
@@ -30,6 +31,7 @@ class PublicNames:
             name = people[bot] = self._names.setdefault(person.id, person.name)
             if bot in header.withdrawn:
                 continue
+            self.members.setdefault(name, person.everyone)
             if self.roster_ids.setdefault(name, person.id) != person.id:
                 raise BadInput(
                     f"{results.path}: its entrant {quoted(name)} has another roster id than "

@@ -8,7 +8,7 @@ from msgspec import Struct
 from raceway_cli.players.player import Usage
 from raceway_cli.players.wire import OwnLimits
 from raceway_cli.ratings.leaderboard import Leaderboard, RaceRating
-from raceway_cli.results.entrants import HandIn
+from raceway_cli.results.entrants import HandIn, Member
 
 
 class Provenance(Struct, frozen=True):
@@ -92,6 +92,8 @@ class Standings(Struct, frozen=True):
     """The names of races that were left out, since they are not yet revealed."""
     handins: dict[str, list[HandIn]] = {}
     """Private."""
+    members: dict[str, tuple[Member, ...]] = {}
+    """The people behind each of a roster's entrants. Private."""
 
     def version_of(self, bot: str) -> tuple[int, str]:
         """The number and the hash of the version that is rated."""

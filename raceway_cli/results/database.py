@@ -33,6 +33,7 @@ SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
 HANDINS_TABLE = "CREATE TABLE IF NOT EXISTS handins (bot TEXT PRIMARY KEY, list TEXT NOT NULL)"
+ANSWERS_TABLE = "CREATE TABLE IF NOT EXISTS answers (bot TEXT PRIMARY KEY, moves TEXT NOT NULL)"
 
 
 class Damaged(sqlite3.DatabaseError):

@@ -7,6 +7,7 @@ and their id stays out of every game.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal
@@ -14,7 +15,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field, structs
 
 from raceway_cli.bots.bot import Bot
-from raceway_cli.bots.files import is_output, is_source
+from raceway_cli.bots.files import is_output, is_source, without_clutter
 from raceway_cli.bots.version import Version
 from raceway_cli.errors import BadInput
 from raceway_cli.players.player import Usage
@@ -23,12 +24,22 @@ from raceway_cli.text import quoted, suggest
 
 Failure = Literal["missing", "ambiguous", "unreadable", "build", "start"]
 Fate = Literal[
-    "plays", "earlier", "removed", "lost", "ambiguous", "foreign", "unreadable", "build", "start"
+    "plays",
+    "earlier",
+    "late",
+    "removed",
+    "lost",
+    "ambiguous",
+    "foreign",
+    "unreadable",
+    "build",
+    "start",
 ]
 
 NOT_THEIRS: tuple[Fate, ...] = "ambiguous", "foreign"
 PUBLIC_FATES: dict[Fate, str] = {
     "earlier": "a later one plays",
+    "late": "it came after the deadline",
     "removed": "it was taken out of the entries",
     "lost": "it is no longer among the entries, and the home has no copy",
     "ambiguous": "its name fits another entrant too",
@@ -46,13 +57,26 @@ PUBLIC_REASONS: dict[Failure, str] = {
 }
 
 
-class Person(Struct, frozen=True):
-    """A row of a roster, as a results file stores it."""
+class Member(Struct, frozen=True):
+    """One person on a roster. Both their id and their name are private."""
 
     id: str
-    """Private."""
+    name: str
+
+
+class Person(Struct, frozen=True, omit_defaults=True):
+    """A roster's entrant, who may be a team, as a results file stores it."""
+
+    id: str
+    """Private. A team goes by that of one of its members."""
     name: str
     """Public, and no other entrant's."""
+    members: tuple[Member, ...] = ()
+    """Who is behind it, if that is a team or comes from a class list."""
+
+    @property
+    def everyone(self) -> tuple[Member, ...]:
+        return self.members or (Member(self.id, self.name),)
 
 
 class LeftOut(Struct, frozen=True):
@@ -87,6 +111,16 @@ class HandIn(Struct, frozen=True):
     """Private, as that of `LeftOut` is."""
     is_gone: bool = False
     """Whether the entries no longer held it in the latest run."""
+    is_gathered: bool = False
+    """Whether its files come from a platform's download. Its name is then that of those files."""
+    order: int | None = None
+    """A number from the platform, which is higher for what was handed in later."""
+    time: Annotated[datetime, Meta(tz=True)] | None = None
+    """When it was handed in, by the platform or else by its file."""
+    said_late: bool | None = None
+    """What the platform says, if it does."""
+    is_late: bool = False
+    """As the latest run judged it."""
 
     @property
     def reason(self) -> str:
@@ -94,11 +128,26 @@ class HandIn(Struct, frozen=True):
         return PUBLIC_FATES.get(self.fate, "")
 
 
+class Stray(Struct, frozen=True):
+    """Something among the entries that is nobody's on the roster."""
+
+    file: str
+    reason: str
+
+
 def later_than_playing(handins: list[HandIn]) -> list[HandIn]:
-    """The entrant's own hand-ins that came after the one that plays, the latest first."""
-    fates = [handin.fate for handin in handins]
-    later = handins[fates.index("plays") + 1 :] if "plays" in fates else []
-    return [handin for handin in reversed(later) if handin.fate not in NOT_THEIRS]
+    """The entrant's own hand-ins that came after the one that plays, the latest first.
+
+    If that is late, those that were in time and did not work are here too."""
+    if not (plays := playing(handins)):
+        return []
+    at = handins.index(plays)
+    in_time = [each for each in handins[:at] if plays.is_late and not each.is_late]
+    return [each for each in reversed(in_time + handins[at + 1 :]) if each.fate not in NOT_THEIRS]
+
+
+def playing(handins: list[HandIn]) -> HandIn | None:
+    return next((handin for handin in handins if handin.fate == "plays"), None)
 
 
 class Entrant(Struct, frozen=True):
@@ -114,7 +163,7 @@ class Entrant(Struct, frozen=True):
         """What makes `now` another version than this one.
 
         Earlier releases did not list a script's helpers or a folder's new data, and did list their
-        own output. Such files tell nothing about a version that they stored."""
+        own output and clutter. Such files tell nothing about a version that they stored."""
         changes = now.changes_since(self.version)
         if self.seen is not None:
             return changes
@@ -122,6 +171,7 @@ class Entrant(Struct, frozen=True):
         unknown = {name for name in added if not (self.bot.has_own_folder and is_source(name))}
         gone = self.version.files.keys() - now.files.keys()
         unknown |= {name for name in gone if is_output(Path(self.bot.folder, name))}
+        unknown |= gone - without_clutter(self.version.files)
         return [change for change in changes if change not in unknown]
 
     @property
@@ -212,6 +262,13 @@ class Entrants:
         known = [*self.labels, *self._places, *self.people]
         names = {name: name for name in known}
         names |= {person.id: name for name, person in self.people.items()}
+        # Someone who has joined a team is no longer the entrant that they were alone.
+        names |= {
+            member.id: name
+            for name, person in self.people.items()
+            if name in self.labels and not self.current[name].has_left
+            for member in person.members
+        }
         names |= {self.person_called(name): name for name in known}
         found: dict[str, tuple[str, int | None]] = {}
         for text, bots in others.items():

@@ -18,6 +18,7 @@ from raceway_cli.engine.loading import restore
 from raceway_cli.engine.record import Record
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput, BadRecord
+from raceway_cli.players.quiz import Answers
 from raceway_cli.players.wire import Limits
 from raceway_cli.results.database import Damaged, connected, is_blank, sqlite_accepts
 from raceway_cli.results.deals import DealOrigin, DealSeeds, Table, label_of, name_of
@@ -115,10 +116,18 @@ class Results:
 
     def handins(self) -> dict[str, list[HandIn]]:
         """What each entrant has handed in, the latest last."""
-        if not self.db.execute("SELECT 1 FROM sqlite_master WHERE name = 'handins'").fetchone():
+        return self._by_bot("handins", list[HandIn])
+
+    def answers(self) -> dict[str, Answers]:
+        """What each version has answered in the quiz of `raceway grade`."""
+        return self._by_bot("answers", Answers)
+
+    def _by_bot(self, table: str, kind: Any) -> dict[str, Any]:
+        """The JSON in a table that only some files have."""
+        if not self.db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
             return {}
-        rows = self._select(tuple[str, str], "SELECT bot, list FROM handins")
-        return {bot: msgspec.json.decode(text, type=list[HandIn]) for bot, text in rows}
+        rows = self._select(tuple[str, str], f"SELECT * FROM {table}")
+        return {bot: msgspec.json.decode(text, type=kind) for bot, text in rows}
 
     def counters(self) -> dict[str, BotCounters]:
         """What has been counted of each version over all runs, by label."""

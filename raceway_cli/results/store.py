@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from raceway_cli.errors import BadInput, MachineError
-from raceway_cli.results.database import HANDINS_TABLE, SCHEMA, connected, is_blank, transaction
+from raceway_cli.players.quiz import Answers
+from raceway_cli.results.database import (
+    ANSWERS_TABLE,
+    HANDINS_TABLE,
+    SCHEMA,
+    connected,
+    is_blank,
+    transaction,
+)
 from raceway_cli.results.entrants import BotCounters, Entrant, HandIn
 from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import COLUMNS
@@ -71,6 +79,11 @@ class Store(Results):
                 "UPDATE bots SET conduct = ? WHERE name = ?",
                 [(as_json(StoredCounters.of(counts)), name) for name, counts in counters.items()],
             )
+
+    def add_answers(self, bot: str, answers: Answers) -> None:
+        with transaction(self.db):
+            self.db.execute(ANSWERS_TABLE)
+            self.db.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (bot, as_json(answers)))
 
     def _choose_journal(self) -> None:
         """A write-ahead log is faster, but needs memory shared by all who have the file open."""

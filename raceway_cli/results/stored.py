@@ -16,6 +16,7 @@ from raceway_cli.players.player import Usage
 from raceway_cli.players.wire import LimitName, Limits
 from raceway_cli.results.deals import ScheduleName, commitment, seatings
 from raceway_cli.results.entrants import BotCounters, Entrant, LeftOut, Person
+from raceway_cli.results.marking import Marking, Rating
 
 Count = Annotated[int, Meta(ge=0)]
 
@@ -118,15 +119,20 @@ class Header(Struct):
     withdrawn: list[str] = []
     """Those of the `people` who are no longer on the roster."""
 
-    # The key of format 3. The `generations` of later versions are by their labels.
+    # The keys of format 3. The `generations` of later versions are by their labels.
     current: dict[str, Annotated[int, Meta(ge=1)]] = {}
     """The number of the version that counts, for each bot that has several."""
+    rating: Rating = Rating()
+    marking: Marking | None = None
+    """Only in the results of `raceway grade`."""
 
     @property
     def format(self) -> int:
         """The oldest format that can hold this header."""
         by_bot = self.people, self.left_out, self.generations, self.dice_names
-        return 3 if self.current else 2 if any((*by_bot, self.seatings, self.race)) else 1
+        if self.current or self.marking or self.rating != Rating():
+            return 3
+        return 2 if any((*by_bot, self.seatings, self.race)) else 1
 
     def is_sandboxed(self, bot: str) -> bool:
         return self.sandbox and bot not in self.outside_sandbox

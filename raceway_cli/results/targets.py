@@ -16,6 +16,8 @@ from raceway_cli.system.files import is_stream
 from raceway_cli.system.output_folder import was_filled_by
 from raceway_cli.system.outputs import (
     FEEDBACK,
+    GRADES,
+    HANDOUT,
     PRIVATE_PAGE,
     RESULTS,
     SEASON,
@@ -27,6 +29,7 @@ from raceway_cli.system.outputs import (
 _NEVER_IN_A_SITE = (
     RESULTS,
     Output("marks", "id,bot,rank,elo,"),
+    GRADES,
     Output("a private page", PRIVATE_PAGE),
 )
 
@@ -46,7 +49,7 @@ def check_target(path: Path, kind: Output, inputs: Iterable[Path | None] = ()) -
     _refuse_nesting(path, real, kind)
     if not (parent := next(up for up in real.parents or [real] if up.exists())).is_dir():
         raise BadInput(f"{path}: cannot write there, since {parent} is a file")
-    if kind in (SEASON, FEEDBACK, SITE):
+    if kind in (SEASON, FEEDBACK, SITE, HANDOUT):
         return
     if path.is_dir():
         raise BadInput(f"{path}: cannot write a file there: {os.strerror(errno.EISDIR)}")

@@ -24,6 +24,7 @@ from raceway_cli.players.builtin import make_builtin
 from raceway_cli.players.external import ExternalBot, running
 from raceway_cli.players.pausing import watch_waiting_bots
 from raceway_cli.players.player import BotFault, Player, Usage
+from raceway_cli.players.quiz import Answers, quiz_positions, take_quiz
 from raceway_cli.players.referee import play_game
 from raceway_cli.players.wire import Limits, OwnLimits
 from raceway_cli.results.deals import DealSeeds, Table, name_of, seated
@@ -74,6 +75,13 @@ class LuckBlock(Struct, frozen=True, tag=True):
     rows: list[Row]
 
 
+class QuizBlock(Struct, frozen=True, tag=True):
+    """A bot that is to take the quiz of this seed. Its answers come back with the stats."""
+
+    seed: str
+    bot: str
+
+
 class BlockStats(Struct, frozen=True):
     """What a block took, once it is done."""
 
@@ -85,6 +93,7 @@ class BlockStats(Struct, frozen=True):
     """The seconds, of those spent playing, for which the bot to move had no core."""
     paused: list[str] = []
     """The bots that had to be paused between their turns, time and again."""
+    answers: dict[str, Answers] = {}
 
     def overload_warning(self) -> str | None:
         """What to tell the user, if the bots spent much of the block waiting for a core."""
@@ -98,7 +107,7 @@ class BlockStats(Struct, frozen=True):
         )
 
 
-Task = Block | LuckBlock
+Task = Block | LuckBlock | QuizBlock
 Entry = str | Program
 """A built-in's name, or how to start an external bot."""
 
@@ -151,6 +160,10 @@ class Worker:
         began = monotonic()
         if isinstance(task, Block):
             return self._play(task, emit)
+        if isinstance(task, QuizBlock):
+            with running([player := self.player(task.bot)]):
+                answers = take_quiz(player, quiz_positions(self.setup, self.job.players, task.seed))
+            return BlockStats(0, monotonic() - began, answers={task.bot: answers})
         for row in task.rows:
             luck = luck_of(row.record(self.setup, task.seeds), self._judge)
             emit(row._replace(luck=write_luck(luck)))

@@ -16,7 +16,7 @@ from raceway_cli.reports.faults import reproductions
 from raceway_cli.results.deals import Deal, Table, name_of, seated, seatings
 from raceway_cli.results.rows import Row, read_faults
 from raceway_cli.results.store import Store
-from raceway_cli.running.blocks import Block, BlockStats, Task, count_stalls
+from raceway_cli.running.blocks import Block, BlockStats, QuizBlock, Task, count_stalls
 from raceway_cli.running.executors.base import Executor
 from raceway_cli.running.plan import Plan
 from raceway_cli.running.schedule import Schedule
@@ -87,10 +87,21 @@ class Run:
             lambda: self._batches(self.schedule, self.schedule.size, _FIRST_BATCH, growth)
         )
 
-    def play_table(self, table: Table, deals: range) -> Iterator[int]:
-        """Play as `play` does, but just these deals of one table."""
-        listed = [(table, deal) for deal in deals]
-        return self._play(lambda: self._batches(listed, len(listed), _FIRST_BATCH, growth=4))
+    def play_tables(self, tables: Sequence[Table], deals: range) -> Iterator[int]:
+        """Play as `play` does, but just these deals, of one table after another."""
+
+        def batches() -> Iterator[list[Deal]]:
+            listed = ((table, deal) for table in tables for deal in deals)
+            return self._batches(listed, len(tables) * len(deals), _FIRST_BATCH, growth=4)
+
+        return self._play(batches)
+
+    def give_quiz(self, keys: Mapping[str, str]) -> None:
+        """Have these bots take the quiz, and store each one's answers under its key."""
+        tasks = (QuizBlock(self.store.header.seed, bot) for bot in keys)
+        for report in self._executor.work(tasks, lambda lost: lost):
+            for bot, answers in report.stats.answers.items() if report.stats else ():
+                self.store.add_answers(keys[bot], answers)
 
     def play_in_order(self, tables: Sequence[Table]) -> Iterator[int]:
         """Play at these tables for a caller that may stop after any deal, and yield now and then.

@@ -170,7 +170,7 @@ class _Entering:
 
 def private_paths(plan: Plan, out: Path, home: Home) -> list[str]:
     """What no bot may see, and what is no part of one."""
-    private = [str(path.resolve()) for path in (out, plan.file, home.path) if path]
+    private = [str(path.resolve()) for path in (out, plan.file, home.path, *plan.inputs) if path]
     private += [f"{out.resolve()}-{ending}" for ending in ("wal", "shm", "journal")]
     return private if plan.race is None else [*private, str(out.parent.resolve())]
 
@@ -209,6 +209,8 @@ def _without_broken(plan: Plan, broken: dict[str, BrokenBot]) -> Plan:
         raise BrokenBot(
             "\n".join(f"the bot {plan.shown(n)} cannot play: {why}" for n, why in broken.items())
         )
+    if plan.marking and (ours := sorted(broken.keys() - set(plan.marking.entrants))):
+        raise BrokenBot(f"the yardstick {ours[0]} cannot play: {broken[ours[0]]}")
     left_out = plan.left_out | {name: LeftOut.of(why.stage, why) for name, why in broken.items()}
     left_out |= {name: why for name, its in plan.handins.items() if (why := its.failure)}
     for name, why in left_out.items():

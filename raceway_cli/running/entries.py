@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from raceway_cli.results.deals import label_of
-from raceway_cli.results.entrants import PUBLIC_REASONS, Fate, HandIn
+from raceway_cli.results.entrants import PUBLIC_REASONS, Fate, HandIn, Member
 from raceway_cli.results.reader import open_if_begun
 from raceway_cli.running.entering import Ready, RunOptions, get_ready
 from raceway_cli.running.plan import Plan
@@ -28,7 +28,8 @@ class EntryLine(Struct, frozen=True):
 
     `file` is the hand-in that plays, as version number `version` with the fingerprint `content`.
     `is_new` says that the results do not hold that version yet. If nothing plays, those are null,
-    and `unranked` says why. `passed_over` has every other hand-in, the latest first."""
+    and `unranked` says why. `passed_over` has every other hand-in, the latest first. `members` are
+    the roster's people behind the entrant."""
 
     name: str
     bot: str
@@ -40,6 +41,8 @@ class EntryLine(Struct, frozen=True):
     is_new: bool
     unranked: str | None
     passed_over: list[PassedOver]
+    members: tuple[Member, ...] = ()
+    is_late: bool = False
 
 
 def list_entries(plan: Plan, run_options: RunOptions, out: Path) -> list[EntryLine]:
@@ -76,4 +79,6 @@ def _line(ready: Ready, bot: str, handins: list[HandIn], number: int, is_new: bo
             for each in reversed(handins)
             if each is not playing
         ],
+        members=person.everyone if person else (),
+        is_late=bool(playing and playing.is_late),
     )

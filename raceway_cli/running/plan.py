@@ -13,7 +13,8 @@ from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput, BrokenBot
 from raceway_cli.players.wire import Limits
 from raceway_cli.results.deals import ScheduleName
-from raceway_cli.results.entrants import HandIn, LeftOut, Person, later_than_playing
+from raceway_cli.results.entrants import HandIn, LeftOut, Person, Stray, later_than_playing
+from raceway_cli.results.marking import Marking, Rating
 
 MAX_BOTS = 1000
 MAX_DEALS = 10**12
@@ -74,7 +75,10 @@ class Plan(Struct, frozen=True):
     """Those of the `people` who are no longer on the roster."""
     is_contest: bool = False
     """Whether entries of a roster or a glob play, perhaps as finalists."""
+    strays: list[Stray] = []
     file: Path | None = None
+    inputs: list[Path] = []
+    """The other files that it was read from, such as the roster. No bot may see them."""
     dice_names: dict[str, str] = {}
     """What stands for some bots in their deals' seeds, so that they share dice."""
     seatings: tuple[int, ...] | None = None
@@ -84,6 +88,8 @@ class Plan(Struct, frozen=True):
     race: str | None = None
     """If this is one race of a season, its name. `seed` is then the season's."""
     secret: bool = False
+    rating: Rating = Rating()
+    marking: Marking | None = None
 
     @property
     def sandboxed(self) -> set[str]:
@@ -113,8 +119,9 @@ class Plan(Struct, frozen=True):
         )
 
     def shown(self, bot: str) -> str:
-        """A bot's name for a message: `Ann Lee (entrant-3)`, if it is on a roster."""
-        name = self.people[bot].name if bot in self.people else bot
+        """A bot's name for a private message: `Ann Lee (entrant-3)`, if it is on a roster."""
+        members = self.people[bot].everyone if bot in self.people else ()
+        name = " & ".join(member.name or member.id for member in members) or bot
         return name if name.endswith((bot, f"({bot})")) else f"{name} ({bot})"
 
     def passed_over(self) -> Iterator[str]:
@@ -136,8 +143,8 @@ class Plan(Struct, frozen=True):
         self.setup.check_players(self.players)
         for bot in self.bots:
             refuse_human(bot)
-        if len(self.bots) > MAX_BOTS:
-            raise BadInput(f"{len(self.bots):,} bots are over the limit of {MAX_BOTS:,}")
+        if len(bots := self.marking.entrants if self.marking else self.bots) > MAX_BOTS:
+            raise BadInput(f"{len(bots):,} bots are over the limit of {MAX_BOTS:,}")
         if len(self.bots) < self.players:
             raise BadInput(
                 f"a table of {self.players} needs at least {self.players} bots, but there are "

@@ -55,6 +55,9 @@ def check(
     known = store.entrants.labels if old else {}
     header = _header(plan, old, known)
     # A file that no bot has entered holds only a seed, to which its owner has committed.
+    if old and known and bool(old.marking) != bool(plan.marking):
+        what = "`raceway grade`" if old.marking else "a tournament, whose dice may have been seen"
+        raise BadInput(f"{store.path} holds the games of {what}; give another --out")
     if old and (known or old.seed != header.seed):
         _refuse_other_setup(store, header)
         _refuse_other_dice(store, plan, known)
@@ -98,6 +101,8 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
         left_out=plan.left_out,
         dice_names=plan.dice_names,
         seatings=plan.seatings,
+        rating=plan.rating,
+        marking=plan.marking,
     )
     if plan.race is not None:
         header.race, header.season_commitment = plan.race, commitment(seed)
@@ -106,6 +111,7 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
     if old:
         header.name, header.version = plan.name or old.name, old.version
         header.deals = max(plan.deals, old.deals)
+        header.rating = plan.rating if plan.file else old.rating
         header.places, header.people = old.places | plan.places, old.people | plan.people
         header.dice_names = old.dice_names | plan.dice_names
         header.seatings = plan.seatings if plan.seatings == old.seatings or not known else None

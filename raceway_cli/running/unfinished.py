@@ -14,6 +14,7 @@ from raceway_cli.text import abridged, counted
 
 def refuse_unfinished(paths: Sequence[Path], reveal: bool) -> None:
     """Raise BadInput if a race that counts lacks games that its latest run was to play."""
+    refuse_markings(paths)
     lacks = []
     for race in counted_races(find_races(paths), reveal):
         if race.path not in paths and not race.path.exists():
@@ -28,6 +29,22 @@ def refuse_unfinished(paths: Sequence[Path], reveal: bool) -> None:
             f"the tournament is not finished: {abridged(lacks, '; ')}. "
             "To play the rest, run `raceway tournament` again with the same --out"
         )
+
+
+def refuse_markings(paths: Sequence[Path]) -> None:
+    """Refuse the results of `grade`, which are no tournament, and whose dice must stay unseen."""
+    if path := next(filter(is_marking, paths), None):
+        raise BadInput(
+            f"{path} holds the games of `raceway grade`, which prints their marks. To rank the "
+            "entrants, play `raceway tournament` into another --out"
+        )
+
+
+def is_marking(path: Path) -> bool:
+    if path.is_dir() or not is_database(path):
+        return False
+    with open_results(path) as results:
+        return results.header.marking is not None
 
 
 def _missing_from(results: Results) -> str | None:

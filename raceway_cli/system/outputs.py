@@ -13,6 +13,8 @@ from raceway_cli.system.output_folder import was_filled_by
 
 APPLICATION_ID = b"RACE"
 """What marks a SQLite database as a results file."""
+PRACTICE = "practice.yaml"
+PRACTICE_BEGINS = "# From `raceway handout`. Beside this file, `raceway bot check` goes by it.\n"
 _BEGINNING = 1 << 16
 
 
@@ -40,6 +42,10 @@ REPLAY = Output("a replay file", r'\{"format":\d+,"rules":')
 BOT_INPUT = Output("a bot's input", r'\{"type":"hello",')
 GAMES = Output("a list of games or decisions", r'\{"(id|game)":"\d+:')
 MARKS = Output("a list of marks", r"id,bot,rank,elo,.*,unranked,detail\n", private=True)
+GRADES = Output(
+    "a list of grades", r'id,name,mark,error,|\{"rules":".*","deals":\d+,"points":', private=True
+)
+HANDOUT = Output("a handout")
 LEADERBOARD = Output(
     "a leaderboard",
     rf'{_PAGE}|{_SEED_PAGE}|\{{"games":\d+,"deals":|rank,bot,elo,|.* deals?{_HEADINGS}Bot\b',
@@ -51,7 +57,9 @@ SWEEP = Output(
 # Lists of games are not among these, since a bot may learn from one.
 _REPORT = Output(
     "a report",
-    "|".join(kind.begins for kind in (PICTURE, REPLAY, BOT_INPUT, MARKS, LEADERBOARD, SWEEP))
+    "|".join(
+        kind.begins for kind in (PICTURE, REPLAY, BOT_INPUT, MARKS, GRADES, LEADERBOARD, SWEEP)
+    )
     + rf'|{PRIVATE_PAGE}|\{{\s+"format": \d+,\s+"seed": .*\s+"races":',
 )
 
@@ -62,6 +70,14 @@ def as_private(kind: Output, because_of: str) -> Output:
 
 def begins_as(file: Path, kind: Output) -> bool:
     return bool(kind.begins and re.match(kind.begins, read_beginning(file, _BEGINNING)))
+
+
+def practice_file_here() -> Path | None:
+    """A kit's practice file, if the current folder is a kit or lies directly in one."""
+    for path in (Path(PRACTICE), Path("..", PRACTICE)):
+        if path.is_file() and read_beginning(path, len(PRACTICE_BEGINS)) == PRACTICE_BEGINS:
+            return path
+    return None
 
 
 def lock_of(results: Path) -> Path:

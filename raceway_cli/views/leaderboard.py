@@ -177,20 +177,25 @@ def _csv(standings: Standings, head_to_head: bool, times: bool) -> str:
 
 
 def marks_csv(standings: Standings) -> str:
-    """The organiser's private table: a row for every entrant, with their roster id."""
+    """The organiser's private table: a row for every person, with their roster id."""
     rows = _csv_rows(standings)
     if standings.leaderboard.luck_adjusted:
         for row in standings.leaderboard.standings:
             rows[row.bot]["win_share"] = row.adjusted_win_share
     for entry in standings.unranked:
         rows[entry.bot]["detail"] = entry.detail.partition("\n")[0]
-    for bot, id in sorted(standings.roster_ids.items()):
-        rows.setdefault(bot, {"bot": bot, "unranked": "excluded"})["id"] = id
+    for bot in sorted(standings.members):
+        rows.setdefault(bot, {"bot": bot, "unranked": "excluded"})
+    lines = [
+        row | {"id": id}
+        for bot, row in rows.items()
+        for id in [member.id for member in standings.members.get(bot, ())] or [""]
+    ]
     columns = [
         *("id", "bot", "rank", "elo", "error", *_race_headings(standings)),
         *("win_share", "games", "faults", "unranked", "detail"),
     ]
-    return _as_csv(columns, rows.values())
+    return _as_csv(columns, lines)
 
 
 def _race_headings(standings: Standings) -> list[str]:

@@ -29,7 +29,7 @@ def table_text(
     """Rows under their headers, in one of tabulate's styles, with these columns to the `right`."""
     from tabulate import tabulate
 
-    escape: Callable[[str], str] = _markdown if style == "pipe" else printable
+    escape: Callable[[str], str] = markdown if style == "pipe" else printable
     columns = range(len(rows[0]) if rows else 0)
     return tabulate(
         [[escape(cell) for cell in row] for row in rows],
@@ -44,7 +44,7 @@ def draw(table: Table, format: Format) -> str:
     """A table under its title."""
     figures = [index for index, header in enumerate(table.headers) if header not in _TEXT_COLUMNS]
     style = {"markdown": "pipe", "latex": "latex"}.get(format, "simple")
-    title = _markdown(table.title) if format == "markdown" else printable(table.title)
+    title = markdown(table.title) if format == "markdown" else printable(table.title)
     heading = {"markdown": "**{}**\n", "latex": "% {}"}.get(format, "{}\n").format(title)
     return f"{heading}\n{table_text(table.headers, table.rows, figures, style)}"
 
@@ -52,7 +52,7 @@ def draw(table: Table, format: Format) -> str:
 def draw_notes(lines: Iterable[str], format: Format) -> str:
     """The lines that go under a table."""
     if format == "markdown":
-        return "\n".join(f"- {_markdown(line)}" for line in lines)
+        return "\n".join(f"- {markdown(line)}" for line in lines)
     prefix = "% " if format == "latex" else ""
     return "\n".join(prefix + printable(line) for line in lines)
 
@@ -64,7 +64,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue().removesuffix("\n")
 
 
-def _markdown(text: str) -> str:
+def markdown(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]|~!$]", r"\\\g<0>", printable(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 

@@ -104,3 +104,35 @@ def test_a_course_from_the_commitment_to_an_entrants_check_of_the_dice(user):
     for path in ("season", "public", next(user.folder.glob("public/games/*.json"))):
         user.run("verify", path, "--seed", seed, "--commitment", commitment)
         user.run("verify", path, "--seed", seed[::-1], status=1)
+
+
+def test_the_file_holds_how_to_rate_for_every_command(user):
+    for move, name in enumerate(["ada", "bob", "cheat"]):
+        hand_in(user, f"{name}.py", script(move))
+    file = "bots: [entries/*, greedy]\nsandbox: false\ndeals: 4\n"
+    user.write("cup.yaml", file + "exclude: [chet]")
+    assert "did you mean 'cheat'" in user.refused("tournament", "cup.yaml", "--out", "r.db")
+    user.write("cup.yaml", file + "adjust_luck: true\nanchor: greedy=1000\nexclude: [cheat]")
+    played = user.json("tournament", "cup.yaml", "--out", "r.db", "--format", "json")
+    elos = {row["bot"]: row["elo"] for row in played["standings"]}
+    assert played["luck_adjusted"] and elos["greedy"] == 1000 and "cheat" not in elos
+    assert user.json("leaderboard", "r.db", "--format", "json") == played
+    assert f"bob,3,{elos['bob']}," in user.run("marks", "r.db").stdout
+    user.run("site", "r.db", "--out", "public")
+    assert "cheat" not in user.run("feedback", "r.db", "--out", "private").stdout
+    assert not (user.folder / "public/bots/cheat.html").exists()
+
+    flags = "--no-adjust-luck", "--anchor", "ada", "--exclude", "bob", "--format", "json"
+    plain = user.json("leaderboard", "r.db", *flags)
+    assert not plain["luck_adjusted"]
+    assert {row["bot"] for row in plain["standings"]} == {"ada", "greedy"} and plain[
+        "anchor"
+    ] == "ada"
+
+
+def test_verify_checks_the_races_that_have_been_played(user):
+    season = "bots: [greedy, random]\ndeals: 1\nseed: s\nraces: [{name: a}, {name: b}]"
+    user.run("tournament", user.write("season.yaml", season), "--out", "season")
+    (user.folder / "season/race-b.db").unlink()
+    done = user.run("verify", "season", "--seed", "s")
+    assert "Verified 2 games" in done.stdout and "race b has no games yet" in done.stderr

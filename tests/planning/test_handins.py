@@ -141,7 +141,7 @@ def test_an_appeal_finds_the_game_and_the_files_that_played_it(course):
 
 
 def test_entries_plays_nothing_and_lists_everyone(course):
-    hand_in(course, "both_10011_10012_bot.py", script())
+    hand_in(course, "both_10011_and_10012_bot.py", script())
     before = course.files()
     table = course.run("entries", "cup.yaml", "--out", "r.db").stdout
     assert course.files() == before

@@ -24,7 +24,7 @@ RUN = "run: python3 bot.py"
     ],
 )
 def test_a_roster_is_read_as_spreadsheets_save_it(user, saved):
-    rows = read_roster(user.write("roster.csv", saved))
+    rows = read_roster(user.write("roster.csv", saved)).rows
     assert [(row.id, row.name, row.files) for row in rows] == [
         ("007", "Lee, Zoë", "entries/z*"),
         ("8", "Bo", "entries/b*"),

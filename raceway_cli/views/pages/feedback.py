@@ -1,17 +1,23 @@
-"""A private page for each entrant: their standing, their logs, and how to repeat their faults."""
+"""A private page for each entrant: their mark or standing, their mistakes, and their faults."""
 
 from base64 import b64encode
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from raceway_cli.bots.debug import SeatInGame, bot_input
 from raceway_cli.engine.record import Fault, FaultKind
 from raceway_cli.players.builtin import BUILTINS
+from raceway_cli.reports.costliest import Costliest, Costly
 from raceway_cli.reports.faults import seen_by
+from raceway_cli.reports.grades import Grade
 from raceway_cli.reports.standings import Standings
-from raceway_cli.results.entrants import later_than_playing
+from raceway_cli.results.entrants import Member, later_than_playing, playing
 from raceway_cli.results.reader import Results, open_results
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.results.rows import Row, read_faults
@@ -82,57 +88,90 @@ class _FaultGroup:
             )
 
 
-def feedback_files(standings: Standings) -> dict[str, str]:
-    """Each entrant's file name, from their roster id if they have one. Built-in bots get none."""
+class FeedbackFile(NamedTuple):
+    """Whom a page is for. `bot` is their entrant's public name, and `person` their own."""
+
+    name: str
+    bot: str
+    person: str
+
+
+def feedback_files(standings: Standings, marked: Collection[str] | None) -> list[FeedbackFile]:
+    """A file for each person, named by their roster id if they have one. Built-in bots get none,
+    and nor do the yardsticks beside those who are `marked`."""
     contents = {
         bot: content for source in standings.sources for bot, content in source.bots.items()
     }
     ranked = [row.bot for row in standings.leaderboard.standings]
     entrants = [bot for bot in ranked if contents[bot] not in BUILTINS]
+    entrants = [bot for bot in entrants if marked is None or bot in marked]
     entrants += [entry.bot for entry in standings.unranked]
-    labels = {bot: standings.roster_ids.get(bot, bot) for bot in entrants}
-    # A bot that is not on the roster may have been named like someone's id.
-    ids = set(standings.roster_ids.values())
-    labels |= {
-        bot: f"{bot} (bot)" for bot in ids.intersection(entrants) - standings.roster_ids.keys()
-    }
-    names = file_names(labels.values())
-    return {bot: f"{names[label]}.html" for bot, label in labels.items()}
+    ids = {member.id for members in standings.members.values() for member in members}
+    people: dict[str, tuple[str, str]] = {}
+    for bot in entrants:
+        # A bot that is not on the roster may have been named like someone's id.
+        alone = Member(f"{bot} (bot)" if bot in ids else bot, bot)
+        people |= {each.id: (bot, each.name or bot) for each in standings.members.get(bot, [alone])}
+    names = file_names(people)
+    return [FeedbackFile(f"{names[id]}.html", *person) for id, person in people.items()]
 
 
-def feedback_pages(standings: Standings, most_examples: int) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and content, with up to `most_examples` faults of each kind and race."""
+def feedback_pages(
+    standings: Standings,
+    files: list[FeedbackFile],
+    grades: Mapping[str, Grade] | None,
+    most_examples: int,
+    cache: Path,
+) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and content, with up to `most_examples` faults of each kind and race.
+
+    With `grades`, which are by public name, a page has the mark in the place of the rank."""
     rows = {row.bot: row for row in standings.leaderboard.standings}
     unranked = {entry.bot: entry for entry in standings.unranked}
     groups: dict[str, list[_FaultGroup]] = defaultdict(list)
+    costliest = Costliest({file.bot for file in files} & rows.keys(), cache)
     with ExitStack() as stack:
         for path, names in standings.public_names.items():
-            results = stack.enter_context(open_results(path))
-            for bot, group in _faults(standings.race_of(path), results, names, most_examples):
+            results, race = stack.enter_context(open_results(path)), standings.race_of(path)
+            costliest.add(race, results, names)
+            for bot, group in _faults(race, results, names, most_examples):
                 groups[bot].append(group)
-        for bot, file in feedback_files(standings).items():
+        for file, bot, person in files:
             rated_faults = sum(standings.faults.get(bot, {}).values())
             handins = standings.handins.get(bot, [])
             page = render(
                 "feedback.html",
-                title=f"Feedback for {bot}",
+                title=f"Feedback for {person}",
                 assets=ASSETS,
                 private=True,
                 contest=figures.title(standings),
                 bot=bot,
+                person=person,
                 row=rows.get(bot),
+                is_marked=grades is not None,
+                grade=grades.get(bot) if grades else None,
                 unranked=unranked.get(bot),
                 standings=standings,
                 groups=groups[bot],
                 unrated=sum(group.games for group in groups[bot]) - rated_faults,
                 examples=[example for group in groups[bot] for example in group.examples()],
-                playing=next((each for each in handins if each.fate == "plays"), None),
+                playing=playing(handins),
                 later=later_than_playing(handins),
+                reviewed=costliest.reviewed[bot],
+                worst=costliest.worst[bot],
+                positions=_positions(costliest.worst[bot]),
                 figures=figures,
                 explanations=FAULT_EXPLANATIONS,
                 data_url=_data_url,
             )
             yield file, page.encode()
+
+
+def _positions(worst: list[Costly]) -> bytes:
+    """The decisions as `bot test` takes them, without their games' seeds or other bots' names."""
+    lines = (each.mistake.line for each in worst)
+    tests = ({"turn": line.turn, "best": line.best, "setup": line.setup} for line in lines)
+    return b"".join(msgspec.json.encode(test) + b"\n" for test in tests)
 
 
 def _faults(
