@@ -11,6 +11,8 @@ TESTS = Path(__file__).parent
 FILES = [
     "cli/test_commands.py",
     "cli/test_tour.py",
+    "planning/test_gradebook.py",
+    "planning/test_platforms.py",
     "players/test_pipes.py",
     "system/test_clock.py",
     "system/test_groups.py",

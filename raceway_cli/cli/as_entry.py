@@ -18,7 +18,7 @@ from raceway_cli.system.outputs import practice_file_here
 from raceway_cli.system.sandbox import require_sandbox
 
 if TYPE_CHECKING:
-    from raceway_cli.planning.course import Contested, Course
+    from raceway_cli.planning.course import Contested, CourseFile
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,13 @@ class EntryOptions(OptionGroup):
     ] = None
 
     @cached_property
-    def course(self) -> "Course | None":
+    def course(self) -> "CourseFile | None":
         if not (path := self.tournament or practice_file_here()):
             return None
-        from raceway_cli.planning.course import Course  # which is slow to import
+        from raceway_cli.planning.course import CourseFile  # which is slow to import
 
         note(f"The bot is treated as an entry of {path}.")
-        return Course(path)
+        return CourseFile(path)
 
     @cached_property
     def contested(self) -> "list[Contested]":

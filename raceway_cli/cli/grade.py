@@ -11,7 +11,7 @@ from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.saving import Target
 from raceway_cli.errors import BadInput
 from raceway_cli.experiments.grade import grade_class
-from raceway_cli.planning.course import Course
+from raceway_cli.planning.course import CourseFile
 from raceway_cli.planning.deadline import in_words, read_time
 from raceway_cli.planning.gradebook import Gradebook
 from raceway_cli.planning.marking import read_marking_plan
@@ -71,7 +71,7 @@ def grade(
         raise BadInput("--into needs --save, the file for the gradebook that is filled in")
     if not into and (column is not None or out_of):
         raise BadInput("--column and --out-of go with --into")
-    course = Course(file)
+    course = CourseFile(file)
     plan = read_marking_plan(course, home, out).overridden(deals=deals, seed=seed, sandbox=sandbox)
     assert plan.marking
     book = into and Gradebook(into, column, course.roster(), plan.marking.points, out_of)

@@ -8,7 +8,7 @@ from typer import Argument
 from raceway_cli.bots.starters import require_empty
 from raceway_cli.cli import options
 from raceway_cli.cli.parsing import option
-from raceway_cli.planning.course import Course, copy_starter
+from raceway_cli.planning.course import CourseFile, copy_starter
 from raceway_cli.planning.handout import STARTER, make_kit
 from raceway_cli.reporter import note
 from raceway_cli.results.targets import check_target
@@ -34,7 +34,7 @@ def handout(
     """
     require_empty(out)
     check_target(out, HANDOUT)
-    course = Course(file)
+    course = CourseFile(file)
     kit, starter = make_kit(course, home), course.starter
     files = kit.files | {"README.md": handout_page(course, kit).encode()}
     with (

@@ -13,7 +13,7 @@ from raceway_cli.config.nodes import Node, Origin
 from raceway_cli.config.parse import read_yaml
 from raceway_cli.engine.loading import is_board, load, load_board
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
-from raceway_cli.planning.course import Course
+from raceway_cli.planning.course import CourseFile
 from raceway_cli.planning.marking import marking_plan
 from raceway_cli.planning.naming import check_rating
 from raceway_cli.planning.read_plan import read_plan
@@ -92,7 +92,7 @@ def _check(path: Path, rules: str | None, home: Home) -> str:
         for text in plan.passed_over():
             warn(f"would pass over {text}")
         check_rating(plan, None)
-        course = Course(path)
+        course = CourseFile(path)
         if course.scheme:  # for which one entry is enough
             marking_plan(plan, course, home).check()
         elif plan.bots:  # they may be left to --bot

@@ -17,7 +17,7 @@ from raceway_cli.bots.shape import shape_of
 from raceway_cli.bots.version import version_of
 from raceway_cli.engine.position import Position
 from raceway_cli.errors import BadInput, BrokenBot
-from raceway_cli.planning.course import Course, copy_starter
+from raceway_cli.planning.course import CourseFile, copy_starter
 from raceway_cli.players.external import running
 from raceway_cli.players.quiz import QUIZ_VERSION, Answers, quiz_positions, take_quiz
 from raceway_cli.ratings.likeness import Question, alike_pairs, plays_as
@@ -46,7 +46,7 @@ class Likeness(Struct, frozen=True):
     flags: dict[str, list[Flag]]
 
 
-def find_alike(run: Run, course: Course, run_options: RunOptions) -> Likeness:
+def find_alike(run: Run, course: CourseFile, run_options: RunOptions) -> Likeness:
     """Put the same positions to all who have not yet answered them, and compare the answers."""
     plan, marking = run.plan, run.plan.marking
     assert marking
@@ -106,7 +106,11 @@ def _answers_of(run: Run, bots: Sequence[Bot]) -> dict[str, Answers]:
 
 
 def _known_answers(
-    run: Run, course: Course, options: RunOptions, entrants: list[Bot], positions: list[Position]
+    run: Run,
+    course: CourseFile,
+    options: RunOptions,
+    entrants: list[Bot],
+    positions: list[Position],
 ) -> Iterator[tuple[str, Answers]]:
     """Those of the bots that any student may start from. They are ours, and play here."""
     plan, home = run.plan, options.home

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 from raceway_cli.engine.overrides import rules_in_words
 from raceway_cli.experiments.alike import AlikePair, Likeness, find_alike
 from raceway_cli.experiments.match import can_measure_luck, each_seat_once
-from raceway_cli.planning.course import Course
+from raceway_cli.planning.course import CourseFile
 from raceway_cli.reporter import end_progress, note, show_progress
 from raceway_cli.reports.grades import Flag, Grade, Grader, Points
 from raceway_cli.results.deals import Table
@@ -56,7 +56,7 @@ class GradeSheet(Struct, frozen=True):
     unmatched: list[Stray]
 
 
-def grade_class(plan: Plan, course: Course, run_options: RunOptions) -> GradeSheet:
+def grade_class(plan: Plan, course: CourseFile, run_options: RunOptions) -> GradeSheet:
     """Play what the results lack of a marking's plan, and mark everyone."""
     adjust_luck = can_measure_luck(run_options.evaluators(plan))
     plan = structs.replace(plan, seatings=each_seat_once(plan.players))

@@ -51,7 +51,7 @@ def each_once(parts: list[Contested]) -> list[Contested]:
     return list(first.values())
 
 
-class Course:
+class CourseFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.node: Node = read_yaml(path)

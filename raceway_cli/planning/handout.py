@@ -13,7 +13,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import distinct, name_from
 from raceway_cli.bots.requirements import read_requirements
 from raceway_cli.errors import BadInput
-from raceway_cli.planning.course import Contested, Course, each_once
+from raceway_cli.planning.course import Contested, CourseFile, each_once
 from raceway_cli.planning.read_plan import items_of_bots
 from raceway_cli.players.builtin import BUILTINS, make_builtin
 from raceway_cli.results.marking import Criterion
@@ -34,7 +34,7 @@ class Kit(Struct, frozen=True):
     has_secrets: bool
 
 
-def make_kit(course: Course, home: Home) -> Kit:
+def make_kit(course: CourseFile, home: Home) -> Kit:
     contested = course.contested()
     public = [part for part in contested if not part.secret]
     if not public:

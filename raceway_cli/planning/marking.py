@@ -12,7 +12,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.bots.names import distinct, name_from
 from raceway_cli.config.nodes import Node
 from raceway_cli.errors import BadInput, BrokenBot
-from raceway_cli.planning.course import Course
+from raceway_cli.planning.course import CourseFile
 from raceway_cli.planning.read_plan import read_plan, with_requirements
 from raceway_cli.results.marking import SHARED_DICE, Marking, Rating
 from raceway_cli.running.plan import Plan
@@ -20,7 +20,7 @@ from raceway_cli.running.plan import Plan
 _EXAMPLE = "marking: {criteria: [{plays: true, points: 2}, {between: [greedy, master], points: 8}]}"
 
 
-def read_marking_plan(course: Course, home: Home, out: Path | None) -> Plan:
+def read_marking_plan(course: CourseFile, home: Home, out: Path | None) -> Plan:
     """The games from which a course's entrants get their marks. They do not use the file's seed."""
     exclude_broken = course.file.broken_bots != "stop"
     if not course.scheme:
@@ -30,7 +30,7 @@ def read_marking_plan(course: Course, home: Home, out: Path | None) -> Plan:
     )
 
 
-def marking_plan(plan: Plan, course: Course, home: Home) -> Plan:
+def marking_plan(plan: Plan, course: CourseFile, home: Home) -> Plan:
     """A tournament's plan, changed so that its bots that are not built in play for marks."""
     scheme, node = course.scheme, course.node
     assert scheme

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-LEAST_SHARED = 15
+LEAST_SHARED = 10
 """How many answers that nothing explains two entries must share."""
 LEAST_OF_ONE_SHAPE = 5
-MOST_DIFFERING = 0.1
+MOST_DIFFERING = 0.05
 """For each of those answers, in how many positions the two may differ."""
 LARGEST_RING = 5
 """More entries than this, or than a twentieth of the class, play alike for a common reason."""
@@ -82,8 +82,9 @@ def alike_pairs(
 
 
 def _differing(one: Moves, other: Moves) -> int:
-    """The positions in which no answer of one's is the other's. Chance may pick either of two."""
-    return int((one[:, None] != other[None]).all(axis=(0, 1)).sum())
+    """The positions in which one always gives an answer that the other never does."""
+    is_steady = (one == one[0]).all(axis=0) | (other == other[0]).all(axis=0)
+    return int(((one[:, None] != other[None]).all(axis=(0, 1)) & is_steady).sum())
 
 
 def _own_answers(entries: Moves, questions: Sequence[Question]) -> tuple[Flags, Flags]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from raceway_cli.bots.archive import MAX_BYTES, MAX_FILES
 from raceway_cli.bots.bot import split
 from raceway_cli.engine.overrides import rules_in_words
-from raceway_cli.planning.course import Contested, Course
+from raceway_cli.planning.course import Contested, CourseFile
 from raceway_cli.planning.deadline import in_words, read_time
 from raceway_cli.planning.handout import STARTER, Kit
 from raceway_cli.players.builtin import BUILTINS
@@ -16,13 +16,13 @@ from raceway_cli.text import counted, listed
 from raceway_cli.views.tables import markdown, table_text
 
 
-def handout_page(course: Course, kit: Kit) -> str:
+def handout_page(course: CourseFile, kit: Kit) -> str:
     """The kit's README, in Markdown."""
     parts = [*_start(course, kit), *_games(kit), *_marks(course, kit), *_handing_in(course)]
     return "\n\n".join(parts) + "\n"
 
 
-def _start(course: Course, kit: Kit) -> Iterator[str]:
+def _start(course: CourseFile, kit: Kit) -> Iterator[str]:
     yield f"# {markdown(course.file.name) or 'Your racing bot'}"
     yield (
         f"The folder `{STARTER}` holds a bot that already plays. Make it play better. You need "
@@ -58,7 +58,7 @@ def _row(part: Contested) -> list[str]:
     return [part.name, rules_in_words(part.setup), str(part.players), *cells]
 
 
-def _marks(course: Course, kit: Kit) -> Iterator[str]:
+def _marks(course: CourseFile, kit: Kit) -> Iterator[str]:
     if scheme := course.scheme:
         yield "## The marks"
         rows = [[f"{criterion.points:g}", _in_words(criterion)] for criterion in scheme.criteria]
@@ -79,7 +79,7 @@ def _in_words(criterion: Criterion) -> str:
     return f"Its strength: none if it is level with {names[0]}, and all if level with {names[1]}"
 
 
-def _handing_in(course: Course) -> Iterator[str]:
+def _handing_in(course: CourseFile) -> Iterator[str]:
     file = course.file
     yield "## Handing in"
     text = (

@@ -52,7 +52,7 @@ def test_a_copy_is_found_unless_a_starter_or_the_class_explains_it(questions):
     own, other = answers(questions, saving(3, 2)), answers(questions, saving(1, 5))
     assert pairs(questions, [own, other, own]) == [(0, 2)]
     assert pairs(questions, [own, other, own], known=[own]) == []
-    assert len(pairs(questions, [own] * 3 + [other] * 6)) == 3
+    assert (len(pairs(questions, [own] * 5)), pairs(questions, [own] * 6)) == (10, [])
     assert pairs(questions, [other] * 6, ["a", "b", "c", "d", "e", "a"]) == [(0, 5)]
 
 
