@@ -1,6 +1,7 @@
 """Finding the bot among the files of an entry, which may hold a report and any depth of folders."""
 
 from collections.abc import Collection
+from math import inf
 from pathlib import PurePosixPath
 
 from raceway_cli.bots.bot import BotFile, is_bot_file, split
@@ -21,8 +22,8 @@ def is_document(name: str) -> bool:
 def locate(names: Collection[str], defaults: BotFile | None = None) -> PurePosixPath:
     """Find what makes these files a bot. The first of these that exists is it:
 
-    what `stated_bot` finds; the only script or program; given `defaults`, the folder that holds all
-    the source code; and the script that is called `bot`.
+    what `stated_bot` finds; the only script or program; for `defaults` that name no script, the
+    folder that holds all the source code; and the script that is called `bot`.
     """
     if found := stated_bot(names, defaults):
         return found
@@ -30,22 +31,37 @@ def locate(names: Collection[str], defaults: BotFile | None = None) -> PurePosix
     code = [path for path in files if is_source(path.name)]
     if len(code) == 1 and (code[0].suffix.lower() in INTERPRETERS or not defaults):
         return code[0]
-    if code and defaults:
+    scripts_run = scripts_run_by(defaults)
+    if code and defaults and not scripts_run:
         return next(up for up in code[0].parents if all(up in path.parents for path in code))
     if len(files) == 1 and not files[0].suffix:
         return files[0]
     scripts = [path for path in code if path.suffix.lower() in INTERPRETERS]
     if found := _topmost([path for path in scripts if path.stem.lower() == "bot"], "a bot"):
         return found
+    if code and scripts_run:
+        raise BadInput(
+            f"it has no {scripts_run[0]}, which is run unless a bot.yaml says otherwise; it holds "
+            f"{abridged([quoted(str(path)) for path in code])}, so rename one, or add a bot.yaml"
+        )
     raise BadInput(f"it has no bot.yaml; {_hint(files, code)}")
 
 
 def stated_bot(names: Collection[str], defaults: BotFile | None) -> PurePosixPath | None:
-    """The bot.yaml nearest to the top, or else the folder with the files that `defaults` name."""
+    """The topmost bot.yaml, or a folder above it with the files that the `defaults` name."""
     files = _files(names)
-    if found := _topmost([path for path in files if is_bot_file(path.name)], "a bot.yaml"):
-        return found
-    return _topmost(_folders_for(defaults, files), "the bot's files") if defaults else None
+    bot_files = [path for path in files if is_bot_file(path.name)]
+    depth = min((len(path.parent.parts) for path in bot_files), default=inf)
+    folders = _folders_for(defaults, files) if defaults else []
+    nearer = [folder for folder in folders if len(folder.parts) < depth]
+    return _topmost(nearer, "the bot's files") or _topmost(bot_files, "a bot.yaml")
+
+
+def scripts_run_by(defaults: BotFile | None) -> list[str]:
+    """Those that an entry must bring for the `defaults`, since no build makes them."""
+    if not defaults or defaults.build:
+        return []
+    return list(filter(is_source, split(defaults.run, "run")))
 
 
 def _files(names: Collection[str]) -> list[PurePosixPath]:
@@ -78,4 +94,6 @@ def _hint(files: list[PurePosixPath], code: list[PurePosixPath]) -> str:
         if path.suffix.lower() in OTHER_ARCHIVES and not code:
             return f"{quoted(str(path))} cannot be read, so use .zip or .tar.gz"
     held = abridged([quoted(str(path)) for path in code or files]) or "nothing"
+    if not code:
+        return f"it holds {held}, and no program"
     return f"it holds {held}, and the least it needs is a line such as `run: python3 bot.py`"

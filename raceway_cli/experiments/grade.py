@@ -11,7 +11,7 @@ from raceway_cli.planning.course import CourseFile
 from raceway_cli.reporter import end_progress, note, show_progress
 from raceway_cli.reports.grades import Flag, Grade, Grader, Points
 from raceway_cli.results.deals import Table
-from raceway_cli.results.entrants import PUBLIC_REASONS, HandIn, Member, Stray, playing
+from raceway_cli.results.entrants import PUBLIC_REASONS, Member, Stray, playing
 from raceway_cli.running.dispatch import Run
 from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.measuring import with_luck
@@ -116,19 +116,19 @@ def _lines(run: Run, grades: dict[str, Grade], likeness: Likeness) -> Iterator[G
                 mark=grade.mark,
                 error=grade.error,
                 criteria=grade.parts,
-                file=_file_of(handin) if handin else entrant.bot.source,
+                file=handin.in_full if handin else entrant.bot.source,
                 content=entrant.version.digest,
                 flags=[*grade.flags, *likeness.flags.get(bot, ())],
             )
         else:
             why = plan.left_out[bot]
-            detail = why.detail.partition("\n")[0] if why.failure != "missing" else ""
+            detail = (
+                why.detail.partition("\n")[0]
+                if why.failure != "missing" or handins.get(bot)
+                else ""
+            )
             line = structs.replace(
                 line, reason=": ".join(filter(None, [PUBLIC_REASONS[why.failure], detail]))
             )
         members: Sequence[Member] = plan.people[bot].everyone if bot in plan.people else ()
         yield from [structs.replace(line, id=each.id, name=each.name) for each in members] or [line]
-
-
-def _file_of(handin: HandIn) -> str:
-    return handin.place if handin.place.endswith(handin.name) else f"{handin.name} ({handin.place})"

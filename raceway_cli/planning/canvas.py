@@ -6,7 +6,7 @@ whose name its owner has used before gets a number, as in `bot-1.py`.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from msgspec import structs
 from raceway_cli.bots.archive import PackedFile, archive_ending, packed
 from raceway_cli.bots.bot import BotFile
 from raceway_cli.bots.files import is_source
-from raceway_cli.bots.layout import is_document, locate, stated_bot
+from raceway_cli.bots.layout import is_document, locate, scripts_run_by, stated_bot
 from raceway_cli.errors import BadInput
 from raceway_cli.planning.uploads import Upload
 from raceway_cli.text import abridged
@@ -24,6 +24,7 @@ from raceway_cli.text import abridged
 _IDS = re.compile(r"(?=_(LATE_)?(\d{1,20})_(?:(\d{1,20})_(.+)|((?:text|link)\.html))\Z)", re.ASCII)
 _ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]+_(\d+_|text\.html|link\.html)")
 _NUMBERED = re.compile(r"(.+?)-\d{1,3}((?:\.tar)?\.\w+)?")
+_YAML = ".yaml", ".yml"
 _MOST_READ = 1 << 20
 
 
@@ -35,6 +36,10 @@ class CanvasName(NamedTuple):
     file: int | None
     """None for a text entry or a link."""
     original: str
+
+    @property
+    def for_all_files(self) -> str:
+        return f"{self.who}{'_LATE' * self.is_late}_{self.user}_*"
 
 
 def is_anonymous(name: str) -> bool:
@@ -61,19 +66,28 @@ CanvasFile = tuple[CanvasName, PackedFile]
 """The packed file has the name that its owner saw in Canvas, and perhaps a path below that."""
 
 
-def attempts(files: Sequence[CanvasFile]) -> Iterator[list[CanvasFile]]:
-    """Part one user's files where a name comes again, as it does in downloads that are merged."""
+def _is_code(name: str) -> bool:
+    return is_source(name) or bool(archive_ending(Path(name)))
+
+
+def repeated_names(files: Sequence[CanvasFile]) -> set[str]:
+    """The names of code that came twice, as they do in downloads that are merged."""
+    uses = Counter(_unnumbered(name.original) for name in {name for name, _ in files})
+    return {name for name, times in uses.items() if times > 1 and _is_code(name)}
+
+
+def attempts(files: Sequence[CanvasFile], repeated: Collection[str]) -> Iterator[list[CanvasFile]]:
+    """Part one user's files where they become late, and where a `repeated` name comes again."""
     attempt: list[CanvasFile] = []
-    seen: dict[str, int | None] = {}
+    seen: set[str] = set()
     for name, file in sorted(files, key=lambda each: each[0].file or 0):
         plain = _unnumbered(name.original)
-        is_code = is_source(plain) or bool(archive_ending(Path(plain)))
-        is_again = is_code and seen.get(plain, name.file) != name.file
+        is_again = plain in repeated and plain in seen
         if attempt and (is_again or name.is_late != attempt[-1][0].is_late):
             yield attempt
-            attempt, seen = [], {}
+            attempt, seen = [], set()
         attempt.append((name, file))
-        seen[plain] = name.file
+        seen.add(plain)
     yield attempt
 
 
@@ -81,7 +95,7 @@ def as_upload(attempt: Sequence[CanvasFile], path: Path, place: str) -> Upload:
     files = [file for _, file in attempt]
     name = abridged(sorted({name.original for name, _ in attempt}))
     last = attempt[-1][0]
-    return Upload(path, name, place, _as_written(files), last.file, is_late=last.is_late)
+    return Upload(path, name, place, _as_written(files), order=last.file, is_late=last.is_late)
 
 
 def _unnumbered(name: str) -> str:
@@ -89,18 +103,23 @@ def _unnumbered(name: str) -> str:
 
 
 def _as_written(files: list[PackedFile]) -> list[PackedFile]:
-    """The files without Canvas's numbers, but for those that the code or a namesake needs."""
-    plain = {file.name: _unnumbered(file.name) for file in files if "/" not in file.name}
-    if all(name == bare for name, bare in plain.items()):
+    """The files without Canvas's numbers. One stays if another file has or mentions that name."""
+    uses = Counter(_unnumbered(file.name) for file in files)
+    numbered = [f for f in files if "/" not in f.name and _unnumbered(f.name) != f.name]
+    if not numbered:
         return files
-    uses = Counter(plain.values())
-    code = [_beginning(f) for f in files if is_source(f.name) or f.name.endswith((".yaml", ".yml"))]
-    renamed = {
-        name: bare
-        for name, bare in plain.items()
-        if uses[bare] == 1 and not any(name.encode() in text for text in code)
-    }
-    return [structs.replace(file, name=renamed.get(file.name, file.name)) for file in files]
+    texts = {f.name: _beginning(f) for f in files if is_source(f.name) or f.name.endswith(_YAML)}
+    written = {file.name: file for file in files}
+    for file in numbered:
+        if uses[plain := _unnumbered(file.name)] > 1:
+            continue
+        others = (text for name, text in texts.items() if name != file.name)
+        is_mentioned = any(file.name.encode() in text for text in others)
+        if not is_mentioned:
+            del written[file.name]
+        if not is_mentioned or is_source(plain):  # a mention of code may be in a comment
+            written[plain] = structs.replace(file, name=plain)
+    return list(written.values())
 
 
 def _beginning(file: PackedFile) -> bytes:
@@ -127,7 +146,10 @@ def gathered(uploads: Sequence[Upload], defaults: BotFile | None) -> list[Upload
         if upload.path.is_file() and not archive_ending(upload.path) and not is_document(name[-1])
     ]
     joined = []
-    for attempt in attempts(loose):
+    repeated = repeated_names(loose)
+    # Where the file that is run came only once, there was only one attempt.
+    runs = {_unnumbered(name.original) for name, _ in loose} & {*scripts_run_by(defaults)}
+    for attempt in attempts(loose, repeated if not runs or runs & repeated else ()):
         if len(attempt) > 1:
             last = singles[attempt[-1][0]]
             upload = as_upload(attempt, last.path, last.place)

@@ -23,7 +23,7 @@ from raceway_cli.planning.read_plan import checked_file
 from raceway_cli.planning.roster import Roster, read_roster
 from raceway_cli.planning.scheme import Scheme, read_scheme
 from raceway_cli.planning.setups import Setups
-from raceway_cli.planning.tournament_file import TournamentFile
+from raceway_cli.planning.tournament_file import MarkingFile, RaceFile, TournamentFile
 from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.players.wire import Limits
 from raceway_cli.text import quoted, suggest
@@ -120,10 +120,15 @@ class CourseFile:
     def _own_starter(self, folder: Path) -> Path:
         """The teacher's folder, which all students get, and so must hold nothing private."""
         file, criteria = self.file, self.scheme.criteria if self.scheme else []
-        yardsticks = [bot for each in criteria for bot in each.yardsticks if bot not in BUILTINS]
-        named = filter(None, [file.roster, file.groups, *file.downloads, *yardsticks])
-        for path in (self.path, *map(self.beside, named)):
-            if path.exists() and folder.resolve() in path.resolve().parents:
+        bots = [bot for each in criteria for bot in each.yardsticks]
+        bots += [each if isinstance(each, str) else each.bot or "" for each in file.bots]
+        parts: list[RaceFile | MarkingFile] = [*file.races, *filter(None, [file.marking])]
+        secret = [name for part in parts if part.secret for name in (part.rules, part.board)]
+        words = [word for bot in bots if bot not in BUILTINS for word in (bot, *bot.split())]
+        named = filter(None, [file.roster, file.groups, *file.downloads, *secret, *words])
+        boards = [part.setup.board_path for part in self.contested() if part.secret]
+        for path in (self.path, *map(self.beside, named), *filter(None, boards)):
+            if os.path.exists(path) and folder.resolve() in path.resolve().parents:
                 raise BadInput(f"{self.path}: the starter {folder} holds {path}, which is private")
         return folder
 

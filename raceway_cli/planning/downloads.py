@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from raceway_cli.text import abridged, quoted
 
 _MOODLE = re.compile(r"([^_]+)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*))?")
 _GRADESCOPE = re.compile(r"submission_(\d+)(\.\w+)?")
+_MOST_WRAPPERS = 5
 
 _Items = dict[str, list[PackedFile]]
 """Files by the name at the top of a download. Theirs are paths below that, or else empty."""
@@ -40,6 +41,13 @@ class MoodleName(NamedTuple):
     @classmethod
     def of(cls, name: str) -> "MoodleName | None":
         return cls(*found.groups()) if (found := _MOODLE.fullmatch(name)) else None
+
+
+class _Owner(NamedTuple):
+    """Whose an upload is: a row, and its id or its group, as a hand-in has them in `owners`."""
+
+    row: RosterRow
+    tag: str
 
 
 class Downloads:
@@ -78,37 +86,54 @@ class Downloads:
     def _where(self, name: str) -> tuple[Path, str]:
         return self._path / name, f"{self._place}/{name}"
 
+    def _add(self, upload: Upload, owner: _Owner) -> None:
+        self.uploads.append((structs.replace(upload, owners=(owner.tag,)), [owner.row]))
+
+    def _group_called(self, who: str) -> _Owner | None:
+        members = self._teams.get(_letters(who), [])
+        return (
+            _Owner(members[0], members[0].group) if len({r.group for r in members}) == 1 else None
+        )
+
     def _add_canvas(self, items: _Items) -> None:
-        by_row: dict[RosterRow, list[canvas.CanvasFile]] = defaultdict(list)
-        items_by_name = {}
+        by_owner: dict[_Owner, list[canvas.CanvasFile]] = defaultdict(list)
+        item_of = {}
         for item, files in items.items():
             if found := self._canvas_owner(item):
-                name, row = found
-                by_row[row] += [(name, _under(name.original, file)) for file in files]
-                items_by_name[name] = item
+                name, owner = found
+                by_owner[owner] += [(name, _under(name.original, file)) for file in files]
+                item_of[name] = item
         groups = []
-        for row, own in by_row.items():
-            for attempt in canvas.attempts(own):
-                where = self._where(items_by_name[attempt[-1][0]])
-                self.uploads.append((canvas.as_upload(attempt, *where), [row]))
-            who = own[0][0].who
+        for owner, own in by_owner.items():
+            for attempt in canvas.attempts(own, repeated=()):
+                name = attempt[-1][0]
+                item = item_of[name] if name == attempt[0][0] else name.for_all_files
+                self._add(canvas.as_upload(attempt, *self._where(item)), owner)
+            who, row = own[0][0].who, owner.row
             if self._roster.platform == "Canvas" and not row.team and not _is_called(row, who):
                 groups.append(quoted(who))
+            if self._path.is_dir() and (twice := canvas.repeated_names(own)):
+                warn(
+                    f"{self._path} has {min(twice)} of {row} more than once, and all is taken for "
+                    "one upload. If it holds several downloads, list them apart under `entries`."
+                )
         if groups:
             warn(
                 f"{abridged(groups)} in {self._path} may be groups, but only one member of each "
                 "is known. Name Canvas's list of the groups under `groups`."
             )
 
-    def _canvas_owner(self, item: str) -> tuple[canvas.CanvasName, RosterRow] | None:
+    def _canvas_owner(self, item: str) -> tuple[canvas.CanvasName, _Owner] | None:
+        """A group's name counts before the id beside it, whose owner may have left the group."""
         names = canvas.readings(item)
         rows = [self._finder.find([KnownAs.of("Canvas", name.user)]) for name in names]
-        known = [(name, row) for name, row in zip(names, rows, strict=True) if row]
-        for name, row in known:
-            if _letters(name.who) in (_letters(row.team), _letters(row.name)):
-                return name, row
-        if names and rows[0]:
-            return known[0]
+        for name, row in zip(names, rows, strict=True):
+            if row and _letters(name.who) == _letters(row.name):
+                return name, _Owner(row, row.id)
+            if group := self._group_called(name.who):
+                return name, group
+        if rows and (row := rows[0]):
+            return names[0], _Owner(row, row.id)
         if canvas.is_anonymous(item):
             self._stray(item, "anonymous grading hides whose it is; download it again without")
         else:
@@ -122,32 +147,41 @@ class Downloads:
                 by_person[name.who, name.id][item] = name
             else:
                 self._stray(item, "it is no name of Moodle's")
+        unsubmitted = []
         for (who, id), names in by_person.items():
             uploaded = {item: name for item, name in names.items() if name.kind == "file"} or names
             files = [_under(n.rest or "", f) for item, n in uploaded.items() for f in items[item]]
             path, place = self._where(first := next(iter(uploaded)))
-            if row := self._moodle_owner(who, id):
+            if owner := self._moodle_owner(first, who, id):
                 tops = abridged(sorted({file.name.partition("/")[0] for file in files}))
-                self._add_latest_of_moodle(Upload(path, tops, place, files), row)
-            else:
-                self._stray(first, "the roster has no such group, and no such name with that id")
+                self._forget_lateness(owner.row)
+                self._add(Upload(path, tops, place, files, is_late=owner.row.is_late), owner)
+                unsubmitted += [str(owner.row)] * owner.row.is_unsubmitted
+        if unsubmitted:
+            warn(
+                f"{self._roster.path} has no submission, or only a draft, for "
+                f"{'; '.join(unsubmitted)}. Their files count all the same, and not as late."
+            )
 
-    def _moodle_owner(self, who: str, id: str | None) -> RosterRow | None:
+    def _moodle_owner(self, item: str, who: str, id: str | None) -> _Owner | None:
         """A group's id may equal a participant's, so the name has to fit too."""
-        members = self._teams.get(_letters(who), [])
-        if len({row.team for row in members}) == 1:
-            return members[0]
-        row = self._finder.find([KnownAs.of("Moodle", id)]) if id else None
-        if row and self._roster.platform == "Moodle" and who != "Participant":
-            return row if _is_called(row, who) else None
-        return row
+        if group := self._group_called(who):
+            return group
+        if not (row := self._finder.find([KnownAs.of("Moodle", id or "")])):
+            self._stray(item, f"the roster has no such group, and {_nobody_has(id or '')}")
+            return None
+        # Where there are no groups, a part of the name will do, since names change.
+        fits = _is_called(row, who, all if self._teams else any)
+        if fits or self._roster.platform != "Moodle" or who == "Participant":
+            return _Owner(row, row.id)
+        self._stray(item, f"that id belongs to {row}; if it is theirs, give them this name")
+        return None
 
-    def _add_latest_of_moodle(self, upload: Upload, row: RosterRow) -> None:
+    def _forget_lateness(self, row: RosterRow) -> None:
         """The worksheet tells whether the latest hand-in is late, and nothing of earlier ones."""
         for index, (earlier, rows) in enumerate(self.uploads):
             if earlier.is_late and rows == [row] and earlier.path.parent != self._path:
                 self.uploads[index] = structs.replace(earlier, is_late=None), rows
-        self.uploads.append((structs.replace(upload, is_late=row.is_late), [row]))
 
     def _add_gradescope(self, items: _Items) -> None:
         submissions = read_metadata(items.pop(METADATA)[0], self._path / METADATA)
@@ -168,8 +202,8 @@ class Downloads:
             if rows:
                 path, place = self._where(item)
                 files = [file if file.name else _under(item, file) for file in items[item]]
-                time = submission.time
-                upload = Upload(path, item, place, files, int(time.timestamp()), time)
+                ids, time = tuple(row.id for row in rows), submission.time
+                upload = Upload(path, item, place, files, ids, int(time.timestamp()), time)
                 self.uploads.append((upload, rows))
 
 
@@ -182,7 +216,7 @@ def _opened(path: Path, stack: ExitStack) -> list[PackedFile]:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _at_the_top(files: Sequence[PackedFile]) -> _Items:
+def _at_the_top(files: Sequence[PackedFile], depth: int = 0) -> _Items:
     """A download's files and folders, below any folder that only wraps them."""
     items: _Items = defaultdict(list)
     for file in files:
@@ -191,7 +225,9 @@ def _at_the_top(files: Sequence[PackedFile]) -> _Items:
             items[top].append(structs.replace(file, name=below, executable=_may_run(file.name)))
     only = next(iter(items)) if len(items) == 1 else None
     is_wrapped = only and not MoodleName.of(only) and all(file.name for file in items[only])
-    return _at_the_top(items[only]) if only and is_wrapped else dict(sorted(items.items()))
+    if only and is_wrapped and depth < _MOST_WRAPPERS:
+        return _at_the_top(items[only], depth + 1)
+    return dict(sorted(items.items()))
 
 
 def _may_run(name: str) -> bool | None:
@@ -204,7 +240,7 @@ def _under(name: str, file: PackedFile) -> PackedFile:
 
 
 def _nobody_has(id: str) -> str:
-    return f"nobody on the roster has the id {quoted(id)}"
+    return f"no student on the roster has the id {quoted(id)}"
 
 
 def _letters(name: str) -> str:
@@ -212,5 +248,5 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
-def _is_called(row: RosterRow, who: str) -> bool:
-    return all(_letters(word) in _letters(who) for word in row.name.split())
+def _is_called(row: RosterRow, who: str, by: Callable[[Iterable[bool]], bool] = all) -> bool:
+    return not row.name or by(_letters(word) in _letters(who) for word in row.name.split())

@@ -3,7 +3,7 @@
 import glob
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import cast
 
@@ -69,14 +69,17 @@ class FieldFinder:
     def _earlier(self) -> naming.Earlier:
         return self._intake.earlier
 
-    def field(self) -> Field:
+    def field(self, reserved: Collection[str] = ()) -> Field:
+        """All who were added. What was handed in gets none of the `reserved` names."""
         self._name_matches()
         self._name_variants()
         self._drop_repeated_versions()
         self._warn_of_namesakes()
         # Of namesakes, the first in this order keeps the name.
         by_right = sorted(self._found, key=self._precedence)
-        for found, name in zip(by_right, distinct(each.name for each in by_right), strict=True):
+        kept = {*reserved} - {found.name for found in by_right if not found.path}
+        names = distinct([*kept, *(found.name for found in by_right)])[len(kept) :]
+        for found, name in zip(by_right, names, strict=True):
             found.name = name
         others = [found.name for found in self._found if found.name not in self._people]
         people = self._earlier.people | self._people if self._people else {}

@@ -10,7 +10,6 @@ from pathlib import Path
 from raceway_cli.errors import BadInput
 from raceway_cli.planning.roster import (
     OUR_HEADINGS,
-    KnownAs,
     Roster,
     RosterRow,
     RowFinder,
@@ -48,10 +47,7 @@ class Gradebook:
                 f"{points:g}. Add --out-of {worth:g} to scale the marks, or --out-of {points:g} to "
                 "enter them as they are"
             )
-        finder = RowFinder(self._book)
-        self._places = {row.id: finder.find(self._ids_of(row)) for row in roster.rows}
-        if roster.rows and not any(self._places.values()):
-            raise BadInput(f"{path} lists nobody of {roster.path}; is it for another assignment?")
+        self._places = self._find_rows()
 
     @property
     def kind(self) -> Output:
@@ -66,8 +62,8 @@ class Gradebook:
         changed: dict[SheetRow, str] = {}
         absent, kept, replaced = [], [], 0
         for person in (row for row in self._roster.rows if row.id in marks):
-            if not (place := self._places[person.id]):
-                absent.append(person.name or person.id)
+            if not (place := self._places.get(person.id)):
+                absent.append(str(person))
                 continue
             row, text = self._rows[place.line], self._spelt(marks[person.id])
             before = self._cell(row)
@@ -75,7 +71,7 @@ class Gradebook:
                 fold(before) == _EXCUSED
                 or fold(self._sheet.cell(row, "grade_can_be_changed")) == "no"
             ):
-                kept.append(person.name or person.id)
+                kept.append(str(person))
                 continue
             replaced += before not in ("", text)
             changed[row] = text
@@ -94,10 +90,26 @@ class Gradebook:
             )
         return self._with_cells(changed)
 
-    def _ids_of(self, row: RosterRow) -> list[KnownAs]:
-        """Within one platform only its own id counts, since Moodle's are by assignment."""
-        is_same = self._book.platform == self._roster.platform in ("Canvas", "Moodle")
-        return list(row.known_as[:1] if is_same else row.known_as)
+    def _find_rows(self) -> dict[str, RosterRow]:
+        """Each person's row in the gradebook, by roster id. Within Canvas or Moodle only the
+        platform's own id counts, since Moodle's are by assignment."""
+        book, roster, finder = self._book, self._roster, RowFinder(self._book)
+        is_within = book.platform == roster.platform and book.platform in ("Canvas", "Moodle")
+        owners: dict[RosterRow, RosterRow] = {}
+        for person in roster.rows:
+            rows = finder.find_all(person.known_as[:1] if is_within else person.known_as)
+            if len(rows) > 1:
+                raise BadInput(
+                    f"{book.path}: the id of {person} fits both line {rows[0].line} and line "
+                    f"{rows[1].line}; use the gradebook itself as the `roster`"
+                )
+            if rows and (other := owners.setdefault(rows[0], person)) is not person:
+                raise BadInput(f"{book.where(rows[0])}: the line fits both {other} and {person}")
+        if roster.rows and not owners:
+            raise BadInput(
+                f"{book.path} lists nobody of {roster.path}; is it another assignment's?"
+            )
+        return {person.id: row for row, person in owners.items()}
 
     def _find_column(self, name: str | None) -> tuple[str, int]:
         platform, headings = self._book.platform, self._sheet.top.cells

@@ -76,7 +76,7 @@ class HandIns:
         except BadInput as error:
             self._problems[key := (upload.name, "")] = LeftOut.of("unreadable", error)
         if same := self._uploads.pop(key, None):  # in an earlier download too
-            is_late = same.is_late and upload.is_late
+            is_late = False if same.is_late is False else upload.is_late
             upload = structs.replace(upload, time=same.time, is_late=is_late)
         self._uploads[key] = upload
 
@@ -219,6 +219,7 @@ def _as_seen(key: _Key, upload: Upload, stored: HandIn | None) -> HandIn:
         handin,
         place=upload.place,
         is_gathered=upload.files is not None,
+        owners=upload.owners,
         order=upload.order,
         time=min(filter(None, [handin.time, upload.time]), default=None),
         said_late=upload.is_late,

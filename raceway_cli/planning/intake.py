@@ -2,10 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
-from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -24,7 +23,7 @@ from raceway_cli.planning.teams import Enrolment, Team, one_entrants
 from raceway_cli.planning.tournament_file import TournamentFile
 from raceway_cli.planning.uploads import NamePattern, Upload, real_place
 from raceway_cli.reporter import warn
-from raceway_cli.results.entrants import HandIn, LeftOut, Person, Stray
+from raceway_cli.results.entrants import LeftOut, Person, Stray
 from raceway_cli.text import abridged, quoted
 
 _NO_UPLOAD = "nothing among the entries is theirs"
@@ -84,12 +83,13 @@ class Intake:
                 by_name[name_from(name.lower())].append(upload)
         for name, files in by_name.items():
             _refuse_namesakes(name, files)
-            own = one_entrants(files, self._file.defaults)
+            own = one_entrants(files, self._file.defaults, self._deadline)
             yield self._of_glob(name, own, [name, numbered(name, 2)])
 
     def _of_glob(self, name: str, uploads: list[Upload], known_as: list[str]) -> Found:
         places = [self.earlier.names.get(real_place(upload.path), "") for upload in uploads]
-        handins = self._handins(uploads, [*places, *known_as], lambda each: True, self._deadline)
+        earlier = next(filter(None, map(self.earlier.handins.get, [*places, *known_as])), [])
+        handins = HandIns(uploads, earlier, self._keeper, lambda each: True, self._deadline)
         return self._latest(name, handins)
 
     def of_roster(self, folder: Path, others: Collection[Found]) -> list[Found]:
@@ -130,17 +130,20 @@ class Intake:
         return with_groups(roster, self.inputs[-1])
 
     def _of_team(self, name: str, team: Team, enrolment: Enrolment) -> Found:
-        def is_theirs(handin: HandIn) -> bool:
-            return enrolment.is_theirs(team, handin.place, handin.is_gathered)
-
-        uploads = team.uploads(self._file.defaults)
-        handins = self._handins(uploads, [name], is_theirs, team.deadline)
+        # Someone who has changed teams brings what they handed in themselves.
+        stored, own = self.earlier.handins, self.earlier.handins.get(name, [])
+        others = (each for bot, listed in stored.items() if bot != name for each in listed)
+        earlier = {(e.name, e.content): e for e in [*filter(team.owns, others), *own]}
+        uploads, is_theirs = team.uploads(self._file.defaults), partial(enrolment.is_theirs, team)
+        handins = HandIns(uploads, [*earlier.values()], self._keeper, is_theirs, team.deadline)
         shared = abridged([str(upload.path) for upload in team.shared])
         if uploads:
             found = self._latest(name, handins)
         else:
             files = team.rows[0].files
             why = LeftOut("missing", f"nothing matches {quoted(files)}" if files else _NO_UPLOAD)
+            if gone := [each for each in handins.listed if team.owns(each)]:
+                why = LeftOut("missing", f"no download under `entries` still has {gone[-1].name}")
             if shared:
                 why = LeftOut("ambiguous", f"another row's `files` matches {shared} too")
             if not self._exclude_broken:
@@ -156,16 +159,6 @@ class Intake:
                 f"{found.path} has played in {self._out} without a roster; give another --out"
             )
         return found
-
-    def _handins(
-        self,
-        uploads: Sequence[Upload],
-        known_as: list[str],
-        is_theirs: Callable[[HandIn], bool],
-        deadline: datetime | None,
-    ) -> HandIns:
-        earlier = next(filter(None, map(self.earlier.handins.get, known_as)), [])
-        return HandIns(uploads, earlier, self._keeper, is_theirs, deadline)
 
     def _latest(self, name: str, handins: HandIns) -> Found:
         """An entrant with their latest hand-in that can be read."""
@@ -185,7 +178,7 @@ class Intake:
     def _warn_of_removed_rows(self, roster: Roster, entered: set[str]) -> None:
         gone, ids = self.earlier.rated - entered, {row.id for row in roster.rows}
         people = [person for bot, person in self.earlier.people.items() if bot in gone]
-        if names := [m.name or m.id for p in people for m in p.everyone if m.id not in ids]:
+        if names := [str(m) for p in people for m in p.everyone if m.id not in ids]:
             warn(
                 f"{roster.path} no longer lists {abridged(names)}. Their games stay in the "
                 "results, but count again only if their row comes back."

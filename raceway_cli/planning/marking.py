@@ -1,6 +1,7 @@
 """From the `marking` of a tournament file to a plan in which every entrant meets the yardsticks."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
@@ -14,6 +15,7 @@ from raceway_cli.config.nodes import Node
 from raceway_cli.errors import BadInput, BrokenBot
 from raceway_cli.planning.course import CourseFile
 from raceway_cli.planning.read_plan import read_plan, with_requirements
+from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.results.marking import SHARED_DICE, Marking, Rating
 from raceway_cli.running.plan import Plan
 
@@ -25,9 +27,12 @@ def read_marking_plan(course: CourseFile, home: Home, out: Path | None) -> Plan:
     exclude_broken = course.file.broken_bots != "stop"
     if not course.scheme:
         raise BadInput(f"{course.path} does not say how to mark; add, for example:\n  {_EXAMPLE}")
-    return marking_plan(
-        read_plan(course.path, home, exclude_broken=exclude_broken, out=out), course, home
-    )
+    names = {*BUILTINS}  # a yardstick's name enters the dice, so no entry may take it
+    for text in (text for criterion in course.scheme.criteria for text in criterion.yardsticks):
+        with suppress(BadInput, BrokenBot):
+            names.add(find_bot(text, home, course.node.origin.folder).name)
+    plan = read_plan(course.path, home, exclude_broken=exclude_broken, out=out, reserved=names)
+    return marking_plan(plan, course, home)
 
 
 def marking_plan(plan: Plan, course: CourseFile, home: Home) -> Plan:
@@ -49,8 +54,9 @@ def marking_plan(plan: Plan, course: CourseFile, home: Home) -> Plan:
     if not names:
         raise BadInput(f"{plan.file} has nobody to mark; it needs a `roster`, or a glob in `bots`")
     ends = {text for each in scheme.criteria if each.kind == "between" for text in each.yardsticks}
-    copies = {text: [bot] * (scheme.players - 1) for text, bot in found.items()}
-    stand_ins = {text: _as_entrant(found[text]) for text in sorted(ends)}
+    more_seats = scheme.players - 2
+    copies = {text: [bot, *[_as(bot, "copy")] * more_seats] for text, bot in found.items()}
+    stand_ins = {text: _as(found[text], "entrant") for text in sorted(ends)}
     named = _named(
         [*(bot for each in copies.values() for bot in each), *stand_ins.values()],
         taken=[*names, *plan.withdrawn],
@@ -94,8 +100,8 @@ def _yardstick(text: str, plan: Plan, node: Node, home: Home) -> Bot:
     return bot
 
 
-def _as_entrant(bot: Bot) -> Bot:
-    return structs.replace(bot, name=name_from(f"{bot.name[:50]}-as-entrant"))
+def _as(bot: Bot, role: str) -> Bot:
+    return structs.replace(bot, name=name_from(f"{bot.name[:50]}-as-{role}"))
 
 
 def _named(bots: Sequence[Bot], taken: Sequence[str]) -> Iterator[Bot]:

@@ -5,7 +5,7 @@ contest that it draws on.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -38,10 +38,11 @@ def read_plan(
     exclude_broken: bool | None = None,
     out: Path | None = None,
     setup: Setup | None = None,
+    reserved: Collection[str] = (),
 ) -> Plan:
     """The plan in a tournament file, or in none. The other arguments override the file's.
 
-    Entrants keep the names that they have in the results `out`."""
+    Entrants keep the names that they have in the results `out`, and get none that is `reserved`."""
     node = read_yaml(path) if path else Node({}, Origin("the command line"))
     file = checked_file(node)
     if file.races and (rules or board):
@@ -62,7 +63,7 @@ def read_plan(
         plan,
         limits=_limits_of(node, file, finder.drawn_on),
         exclude_broken=exclude_broken,
-        **structs.asdict(finder.field()),
+        **structs.asdict(finder.field(reserved)),
     )
     if file.requirements:
         return with_requirements(plan, node.origin.folder / os.path.expanduser(file.requirements))

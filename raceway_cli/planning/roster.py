@@ -36,8 +36,9 @@ class KnownAs(NamedTuple):
 
     @classmethod
     def of(cls, kind: IdKind, text: str) -> "KnownAs":
-        # A spreadsheet drops a number's zeros.
-        return cls(kind, plain_id(text.strip()).casefold().lstrip("0"))
+        id = plain_id(text.strip()).casefold()
+        # A spreadsheet drops a number's zeros. The platforms' own ids begin with none.
+        return cls(kind, id.lstrip("0") if kind == "student number" else id)
 
 
 class RosterRow(Struct, frozen=True):
@@ -54,6 +55,16 @@ class RosterRow(Struct, frozen=True):
     deadline: str = ""
     is_late: bool | None = None
     """What the class list says of their latest hand-in."""
+    is_unsubmitted: bool = False
+    """Whether it says that there is none, or only a draft."""
+
+    def __str__(self) -> str:
+        return self.name or self.id
+
+    @property
+    def group(self) -> str:
+        """What stands for their team among a hand-in's owners."""
+        return f"the group {fold(self.team)}"
 
 
 class Roster(Struct, frozen=True):
@@ -126,13 +137,19 @@ def _of_moodle(sheet: Sheet, row: SheetRow) -> RosterRow:
         raise BadInput(f"{sheet.where(row)}: {quoted(identifier)} is not as in `Participant 123`")
     email, number = sheet.cell(row, "email_address"), sheet.cell(row, "id_number")
     group, status = sheet.cell(row, "group"), sheet.cell(row, "status")
+    is_unsubmitted = status.casefold().startswith(("no submission", "draft"))
+    # Those in no group are in the default one, which is a team only if it has handed in as one.
+    is_alone = group.casefold().startswith(_MOODLE_NO_GROUP) or (
+        is_unsubmitted and fold(group) == "default_group"
+    )
     return RosterRow(
         found[1],
         sheet.cell(row, "full_name"),
         row.line,
         _known_as(("Moodle", found[1]), ("email", email), ("student number", number)),
-        team="" if group.casefold().startswith(_MOODLE_NO_GROUP) else group,
+        team="" if is_alone else group,
         is_late=bool(_MOODLE_LATE.search(status)) if status else None,
+        is_unsubmitted=is_unsubmitted,
     )
 
 
@@ -223,5 +240,8 @@ class RowFinder:
 
     def find(self, known_as: Collection[KnownAs]) -> RosterRow | None:
         """The row that the first of these ids means which is one person's alone."""
+        return next(iter(self.find_all(known_as)), None)
+
+    def find_all(self, known_as: Collection[KnownAs]) -> list[RosterRow]:
         candidates = (self._rows.get(known, []) for known in known_as)
-        return next((rows[0] for rows in candidates if len(rows) == 1), None)
+        return list(dict.fromkeys(rows[0] for rows in candidates if len(rows) == 1))

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from raceway_cli.bots.bot import BotFile
 from raceway_cli.bots.layout import is_document
@@ -17,7 +17,8 @@ from raceway_cli.planning.downloads import Downloads, MoodleName
 from raceway_cli.planning.roster import Roster, RosterRow
 from raceway_cli.planning.uploads import Upload, by_arrival, fits, matching, real_place
 from raceway_cli.reporter import warn
-from raceway_cli.text import abridged, fold
+from raceway_cli.results.entrants import HandIn
+from raceway_cli.text import abridged
 
 
 class Team(Struct, eq=False):
@@ -32,46 +33,50 @@ class Team(Struct, eq=False):
 
     def uploads(self, defaults: BotFile | None) -> list[Upload]:
         """All that it has handed in, the latest last."""
-        return [*self.downloaded, *one_entrants(self.matched, defaults)]
+        return [*self.downloaded, *one_entrants(self.matched, defaults, self.deadline)]
+
+    def owns(self, handin: HandIn) -> bool:
+        """Whether a member, or the team's group, handed this in on a platform."""
+        return any(row.id in handin.owners or row.group in handin.owners for row in self.rows)
 
 
-def one_entrants(matches: Sequence[Upload], defaults: BotFile | None) -> list[Upload]:
+def one_entrants(
+    matches: Sequence[Upload], defaults: BotFile | None, deadline: datetime | None
+) -> list[Upload]:
     """What a glob has matched for one entrant as their uploads, the latest last."""
     names = [MoodleName.of(upload.path.name) for upload in matches]
     files = [each for each, n in zip(matches, names, strict=True) if not n or n.kind == "file"]
-    return by_arrival(canvas.gathered(files or matches, defaults))
+    uploads = by_arrival(canvas.gathered(files or matches, defaults))
+    return uploads if deadline else [structs.replace(each, is_late=None) for each in uploads]
 
 
 class Enrolment:
     """The teams of a roster. People are one team by their `team`, by equal `files`, or by having
-    handed in together last."""
+    handed in together: last before the deadline, if they did so at all."""
 
     def __init__(self, roster: Roster, downloads: Downloads, deadline: str | None) -> None:
-        self._roster = roster
+        self._roster, self._deadline = roster, deadline
         self.teams = [
-            Team(rows, self._deadline_of(rows, deadline))
-            for rows in _joined(roster.rows, _ties(roster, downloads))
+            Team(rows, self._deadline_of(rows))
+            for rows in _joined(roster.rows, self._ties(downloads))
         ]
         self._team_of = {row: team for team in self.teams for row in team.rows}
         self._owners: dict[str, list[Team]] = defaultdict(list)
         """By the real place of each file that a glob has matched."""
-        self._downloaded: dict[str, list[Team]] = defaultdict(list)
         for upload, rows in downloads.uploads:
             for team in dict.fromkeys(self._team_of[row] for row in rows):
                 team.downloaded.append(upload)
-                self._downloaded[upload.place].append(team)
         self._match_files()
         self._warn_of_idle_extensions()
         self._warn_of_rival_handins(downloads)
 
-    def is_theirs(self, team: Team, place: str, is_gathered: bool) -> bool:
-        """Whether what once lay at this place can still be taken for that team's alone."""
-        if place in self._downloaded:
-            return team in self._downloaded[place]
-        fitting = {self._team_of[r] for r in self._roster.rows if r.files and fits(place, r.files)}
-        if not fitting:
-            return is_gathered
-        return self._without_file_ids(list(fitting), Path(place).name) == [team]
+    def is_theirs(self, team: Team, handin: HandIn) -> bool:
+        """Whether a hand-in that is gone can still be taken for that team's alone."""
+        if handin.owners:
+            return team.owns(handin)
+        rows = (row for row in self._roster.rows if row.files and fits(handin.place, row.files))
+        fitting = list({self._team_of[row] for row in rows})
+        return self._without_file_ids(fitting, Path(handin.place).name) == [team]
 
     def strays(self, known: Iterable[str]) -> list[str]:
         """The files beside those that globs match which are nobody's, as a misspelt one is."""
@@ -83,15 +88,30 @@ class Enrolment:
             str(f) for f in sorted(files) if real_place(f) not in taken and not is_document(f.name)
         ]
 
-    def _deadline_of(self, rows: list[RosterRow], usual: str | None) -> datetime | None:
+    def _deadline_of(self, rows: list[RosterRow]) -> datetime | None:
         """A team has the longest extension of any member."""
-        own = []
+        own, usual = [], self._deadline
         for row in (row for row in rows if row.deadline):
             try:
                 own.append(read_time(row.deadline, stated_zone(usual or "")))
             except BadInput as error:
                 raise BadInput(f"{self._roster.where(row)}: deadline: {error}") from None
         return max(own, default=read_time(usual) if usual else None)
+
+    def _ties(self, downloads: Downloads) -> dict[RosterRow, list[Hashable]]:
+        """What each row may have in common with its teammates."""
+
+        def precedence(index: int) -> tuple[bool, int]:
+            upload, rows = downloads.uploads[index]
+            deadline = self._deadline_of(rows)
+            return not (deadline and upload.time and upload.time > deadline), upload.order or 0
+
+        ties: dict[RosterRow, list[Hashable]] = {row: [] for row in self._roster.rows}
+        for index in sorted(range(len(downloads.uploads)), key=precedence):
+            ties |= {row: [index] for row in downloads.uploads[index][1]}
+        for row, own in ties.items():
+            own += [row.group] * bool(row.team) + [("files", row.files)] * bool(row.files)
+        return ties
 
     def _match_files(self) -> None:
         matches = {team: dict(self._matches(team)) for team in self.teams}
@@ -103,10 +123,12 @@ class Enrolment:
             names = {place: canvas.first_reading(each.path.name) for place, each in uploads.items()}
             is_in_canvas = any(name and name.user in ids for name in names.values())
             for place, upload in uploads.items():
-                owners, name = self._owners[place], names[place]
+                name = names[place]
                 if is_in_canvas and name and name.user not in ids and str(name.file) in ids:
-                    owners.remove(team)
-                elif (owners := self._without_file_ids(owners, upload.path.name)) == [team]:
+                    self._owners[place].remove(team)
+                    continue
+                owners = self._without_file_ids(self._owners[place], upload.path.name)
+                if owners == [team]:
                     team.matched.append(upload)
                 elif team in owners:
                     team.shared.append(upload)
@@ -129,21 +151,20 @@ class Enrolment:
 
     def _warn_of_rival_handins(self, downloads: Downloads) -> None:
         """A `team` column may be meant for something else, such as a tutorial's groups."""
-        latest = {row: upload.files or () for upload, rows in downloads.uploads for row in rows}
+        alone = (each for each in downloads.uploads if each[0].time is None)  # not Gradescope's
+        latest = {row: upload.files or () for upload, rows in alone for row in rows}
         for team in self.teams:
             sizes = (
                 sorted(file.size for file in latest[row]) for row in team.rows if row in latest
             )
             own = {*map(tuple, sizes), *(row.files for row in team.rows if row.files)}
             if len(own) > 1:
-                names = abridged([row.name or row.id for row in team.rows], "; ")
-                warn(
-                    f"{names} are a team, but have handed in apart. The last hand-in plays for all."
-                )
+                names = abridged(list(map(str, team.rows)), "; ")
+                warn(f"{names} are a team, but have handed in apart. One bot plays for all.")
 
     def _warn_of_idle_extensions(self) -> None:
         late = [
-            row.name or row.id
+            str(row)
             for team in self.teams
             for row in team.rows
             if row.deadline and any(upload.is_late for upload in team.downloaded)
@@ -153,17 +174,6 @@ class Enrolment:
                 f"{self._roster.path} extends the deadline of {abridged(late, '; ')}, but the "
                 "platform says late, and that counts. Extend it there, and download again."
             )
-
-
-def _ties(roster: Roster, downloads: Downloads) -> dict[RosterRow, list[Hashable]]:
-    """What each row may have in common with its teammates."""
-    ties: dict[RosterRow, list[Hashable]] = {row: [] for row in roster.rows}
-    in_order = sorted(enumerate(downloads.uploads), key=lambda each: each[1][0].order or 0)
-    for index, (_, rows) in in_order:
-        ties |= {row: [index] for row in rows}
-    for row in roster.rows:
-        ties[row] += [tie for tie in (("team", fold(row.team)), ("files", row.files)) if tie[1]]
-    return ties
 
 
 def _joined(rows: list[RosterRow], ties: dict[RosterRow, list[Hashable]]) -> list[list[RosterRow]]:

@@ -31,6 +31,7 @@ class Upload(Struct, frozen=True):
     place: str
     files: list[PackedFile] | None = None
     """What it consists of, if it has to be gathered from a platform's download."""
+    owners: tuple[str, ...] = ()
     order: int | None = None
     time: datetime | None = None
     is_late: bool | None = None

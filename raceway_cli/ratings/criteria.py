@@ -63,8 +63,11 @@ def between(bot: AgainstBoth, weaker: AgainstBoth, stronger: AgainstBoth, player
 
 
 def _ratings(totals: Sequence[float], deals: int, players: int) -> tuple[float, float]:
-    """The Elo of the bot and of the stronger yardstick, above the weaker."""
+    """The Elo of the bot and of the stronger yardstick, above the weaker.
+
+    `totals` are the sums of the three bots' shares, each against the weaker and the stronger."""
     others = players - 1
+    of_bot, of_weaker, of_stronger = (totals[start : start + 2] for start in (0, 2, 4))
 
     def mean(*sums: float) -> float:
         """Half a level deal keeps it off 0 and 1."""
@@ -74,8 +77,10 @@ def _ratings(totals: Sequence[float], deals: int, players: int) -> tuple[float, 
     def odds(share: float) -> float:
         return share * others / (1 - share)
 
-    gap = sqrt(odds(mean(totals[4])) / odds(mean(totals[3])))
-    bot, weaker, stronger = (_strength(mean(*totals[i : i + 2]), gap, others) for i in (0, 2, 4))
+    gap = sqrt(odds(mean(of_stronger[0])) / odds(mean(of_weaker[1])))  # from their games together
+    bot, weaker, stronger = (
+        _strength(mean(*sums), gap, others) for sums in (of_bot, of_weaker, of_stronger)
+    )
     return ELO * log(bot / weaker), ELO * log(stronger / weaker)
 
 

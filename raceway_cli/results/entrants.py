@@ -63,6 +63,9 @@ class Member(Struct, frozen=True):
     id: str
     name: str
 
+    def __str__(self) -> str:
+        return self.name or self.id
+
 
 class Person(Struct, frozen=True, omit_defaults=True):
     """A roster's entrant, who may be a team, as a results file stores it."""
@@ -113,6 +116,8 @@ class HandIn(Struct, frozen=True):
     """Whether the entries no longer held it in the latest run."""
     is_gathered: bool = False
     """Whether its files come from a platform's download. Its name is then that of those files."""
+    owners: tuple[str, ...] = ()
+    """The roster ids of those who handed it in on a platform, or the name of their group."""
     order: int | None = None
     """A number from the platform, which is higher for what was handed in later."""
     time: Annotated[datetime, Meta(tz=True)] | None = None
@@ -121,6 +126,13 @@ class HandIn(Struct, frozen=True):
     """What the platform says, if it does."""
     is_late: bool = False
     """As the latest run judged it."""
+
+    @property
+    def in_full(self) -> str:
+        """Its name, and for the organiser where it lies, if the name does not tell."""
+        if not self.owners:
+            return self.name
+        return self.place if self.place.endswith(self.name) else f"{self.name} ({self.place})"
 
     @property
     def reason(self) -> str:

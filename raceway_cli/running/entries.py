@@ -68,14 +68,14 @@ def _line(ready: Ready, bot: str, handins: list[HandIn], number: int, is_new: bo
         name=person.name if person else bot,
         bot=bot,
         id=person.id if person else None,
-        file=playing.name if playing else None,
+        file=playing.in_full if playing else None,
         version=number if playing else None,
         content=ready.versions[bot].digest if playing else None,
         first_seen=playing.seen if playing else None,
         is_new=is_new and not why,
         unranked=PUBLIC_REASONS[why.failure] if why else None,
         passed_over=[
-            PassedOver(each.name, each.seen, each.fate, each.reason, each.detail)
+            PassedOver(each.in_full, each.seen, each.fate, each.reason, each.detail)
             for each in reversed(handins)
             if each is not playing
         ],

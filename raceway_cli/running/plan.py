@@ -121,7 +121,7 @@ class Plan(Struct, frozen=True):
     def shown(self, bot: str) -> str:
         """A bot's name for a private message: `Ann Lee (entrant-3)`, if it is on a roster."""
         members = self.people[bot].everyone if bot in self.people else ()
-        name = " & ".join(member.name or member.id for member in members) or bot
+        name = " & ".join(map(str, members)) or bot
         return name if name.endswith((bot, f"({bot})")) else f"{name} ({bot})"
 
     def passed_over(self) -> Iterator[str]:

@@ -95,6 +95,6 @@ def _handing_in(course: CourseFile) -> Iterator[str]:
         yield "A Python bot may import `raceway_cli`, `numpy`, and what `requirements.txt` lists."
     if file.deadline:
         yield (
-            f"The deadline is {in_words(read_time(file.deadline))}. The last bot that you hand in "
-            "by then counts."
+            f"The deadline is {in_words(read_time(file.deadline))}. Keep to it with your last "
+            "upload too: a late one may take the place of one that was in time."
         )

@@ -112,7 +112,7 @@ def test_a_mark_depends_on_nothing_but_how_the_entry_plays(user):
     alone = marked(user)["ann"]
     assert 0 < alone["criteria"][2]["points"] < 5
 
-    enter(user, ann=middling + "# a comment", zed=middling, best=GREEDY, worst=WEAK)
+    enter(user, ann=middling + "# a comment", zed=middling, best=GREEDY, worst=WEAK, greedy=WEAK)
     lines = marked(user)
     assert lines["ann"]["content"] != alone["content"]
     assert lines["ann"]["criteria"] == lines["zed"]["criteria"] == alone["criteria"]

@@ -46,6 +46,7 @@ def test_marks_from_gradescope_go_into_canvas_by_the_students_numbers(user, aler
         (CANVAS, "ID", None, "takes no marks"),
         (CANVAS, None, None, "needs --column"),
         (CANVAS.replace("Essay", "Racing bot"), "Racing bot", None, "could be"),
+        (CANVAS.replace("007002", "4101"), "Racing bot", "id,name,files\n4101,A,", "fits both"),
         ("Name,SID,Email\nA,1,a@x", "SID", None, "cannot take marks"),
         ("Identifier,Grade\nParticipant 1,", None, "Identifier,Grade\nParticipant 2,", "nobody"),
     ],

@@ -85,5 +85,7 @@ def test_the_teachers_own_starter_is_handed_out_unless_it_holds_the_course(user)
     user.write("start/main.py", script())
     kit = hand_out(user, COURSE + "starter: start\n")
     assert [path.name for path in (kit.folder / "mybot").iterdir()] == ["main.py"]
-    user.write("course.yaml", COURSE + "starter: .\n")
-    assert "which is private" in user.refused("handout", "course.yaml", "--out", "other")
+    solved = COURSE.replace("bots: [greedy,", "bots: [{bot: start/main.py},")
+    for course in (COURSE + "starter: .", solved + "starter: start"):
+        user.write("course.yaml", course)
+        assert "which is private" in user.refused("handout", "course.yaml", "--out", "other")

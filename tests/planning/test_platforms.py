@@ -69,10 +69,11 @@ def test_only_the_people_of_a_class_list_are_read(user, text, platform, people):
 @pytest.mark.parametrize("in_a_download", [True, False])
 def test_loose_files_are_one_entry_and_a_files_id_is_nobodys(user, in_a_download):
     files = {
-        "one_4101_4102_bot-1.py": "import helper; open('net-2.json')",
+        "one_4101_4102_bot-1.py": "import helper; open('net-2.json')  # bot-1.py",
         "one_4101_4103_helper-3.py": "",
         "one_4101_4104_net-2.json": "",
-        "one_4101_4105_baseline.py": "",
+        "one_4101_4105_try-1.py": "",
+        "one_4101_4106_try-2.py": "",
         "two_4102_9_bot.py": "two",
         "gone_4777_4102_bot.py": "gone",
     }
@@ -80,16 +81,24 @@ def test_loose_files_are_one_entry_and_a_files_id_is_nobodys(user, in_a_download
         hand_in(user, name, text)
     plan = plan_of(user, CANVAS, "entries: entries") if in_a_download else plan_of(user, OWN)
     found = files_by_id(plan)
-    assert set(found["4101"]) == {"bot.py", "bot.yaml", "helper.py", "net-2.json", "baseline.py"}
+    assert set(found["4101"]) == {
+        "bot.py",
+        "bot.yaml",
+        "helper.py",
+        "net-2.json",
+        "try-1.py",
+        "try-2.py",
+    }
     assert "two" in found["4102"].values()
     assert [Path(stray.file).name for stray in plan.strays] == ["gone_4777_4102_bot.py"]
 
 
-def test_merged_downloads_are_told_apart_by_canvas_order_and_not_by_their_times(user):
+def test_merged_downloads_are_told_apart_by_canvas_order_and_not_by_their_times(user, alerts):
     for day, name in enumerate(["o_4101_900_bot-1.py", "o_4101_801_bot.py", "o_4101_802_h.py"]):
         hand_in(user, name, name, day)
-    for plan in (plan_of(user, CANVAS, "entries: entries"), plan_of(user, OWN)):
-        assert "o_4101_900_bot-1.py" in files_by_id(plan)["4101"].values()
+    assert "o_4101_900_bot-1.py" in files_by_id(plan_of(user, OWN))["4101"].values()
+    plan_of(user, CANVAS, "entries: entries")
+    assert any("list them apart" in text for text in alerts)
 
 
 def test_an_older_download_that_is_added_later_does_not_become_the_latest(user):
@@ -109,6 +118,64 @@ def test_what_was_in_time_still_plays_when_a_later_download_takes_its_place(user
     user.write("all.zip", zipped({"one_LATE_4101_900_bot-1.py": script(2)} | others))
     plan = plan_of(user, CANVAS, "entries: all.zip", out=user.folder / "r.db")
     assert files_by_id(plan)["4101"]["bot.py"] == script(1)
+
+
+def test_after_a_team_parts_each_has_what_they_handed_in_themselves(user):
+    teams = "Student,ID,Section,team\nAnn,1,A,{0}\nBob,2,A,{0}\n"
+    user.write("all.zip", zipped({"bob_2_20_bot.py": script(1)}))
+    plan_of(user, teams.format("x"), "entries: all.zip\ndeals: 1\nbots: [greedy]")
+    run(user)
+    user.write("all.zip", zipped({"ann_1_30_notes.txt": "", "bob_LATE_2_31_bot-1.py": script(2)}))
+    plan = plan_of(user, teams.format(""), "entries: all.zip", out=user.folder / "r.db")
+    assert {id: files["bot.py"] for id, files in files_by_id(plan).items()} == {"2": script(1)}
+
+
+@pytest.mark.parametrize("ann", ["Ann,1,A,Blue\n", ""])
+def test_a_groups_upload_stays_with_it_when_the_uploader_leaves(user, ann):
+    user.write("all.zip", zipped({"red_1_95_bot.py": "red", "blue_3_92_bot.py": "blue"}))
+    roster = f"Student,ID,Section,team\n{ann}Bo,2,A,Red\nCy,3,A,Blue\n"
+    found = files_by_id(plan_of(user, roster, "entries: all.zip"))
+    assert (found["2"]["bot.py"], found["3"]["bot.py"]) == ("red", "blue")
+
+
+def test_a_late_joint_hand_in_does_not_join_two_that_were_in_time(user):
+    alone = [CLASS[0], CLASS[3]]
+    together = [
+        alone[0]._replace(late={"bot.py": "joint"}, team="x"),
+        CLASS[3]._replace(team="x", files=None),
+    ]
+    user.write("a.zip", platforms.gradescope(alone)["download-0.zip"])
+    user.write("b.zip", platforms.gradescope(together)["download-1.zip"])
+    more = "entries: [a.zip, b.zip]\ndeadline: 2027-03-01 23:59 +01:00"
+    found = files_by_id(plan_of(user, platforms.gradescope(alone)["list.csv"], more))
+    assert [found[id]["bot.py"] for id in sorted(found)] == [s.files["bot.py"] for s in alone]
+
+
+def test_what_moodles_worksheet_says_of_lateness_and_of_no_submission(user, alerts):
+    sheet = "Identifier,Full name,Status,Group,Grade\n"
+    sheet += "Participant 1,Al,Submitted - 2 days late,Default group,\n"
+    sheet += "Participant 2,Bo,No submission,Default group,\nParticipant 3,Cy,Draft,,\n"
+    for name in ("a.zip", "b.zip"):
+        download = {f"{who}_assignsubmission_file/bot.py": who for who in ("Al_1", "Cy_3")}
+        user.write(name, zipped(download))
+    plays = playing_by_id(plan_of(user, sheet, "entries: [a.zip, b.zip]"))
+    assert (plays["1"].is_late, plays["2"], plays["3"].is_late) == (True, None, False)
+    assert any("only a draft, for Cy" in text for text in alerts)
+
+
+def test_under_a_glob_late_counts_only_with_a_deadline(user):
+    hand_in(user, "al_4101_11_bot.py", script())
+    hand_in(user, "al_LATE_4101_12_bot-1.py", script(1))
+    assert "LATE" in playing_by_id(plan_of(user, OWN))["4101"].name
+    assert "LATE" not in playing_by_id(plan_of(user, OWN, "deadline: 2999-01-01"))["4101"].name
+
+
+def test_an_entry_without_the_script_that_is_run_is_told_so(user):
+    hand_in(user, "a_4101_.zip", {"agent.py": "", "util.py": ""})
+    hand_in(user, "b_4102_.zip", {"Bot.py": "", "util.py": ""})
+    plan = plan_of(user, OWN)
+    assert "it has no bot.py" in plan.left_out["entrant-1"].detail
+    assert plan.bots[0].run[-1] == "./Bot.py"
 
 
 def test_one_bad_hand_in_harms_no_other_and_each_stray_is_named(user, alerts):
@@ -170,6 +237,7 @@ VENV = {f".venv/lib/{number}.py": "" for number in range(10_001)}
         {"a_4101_1_bot.tar-1.gz": tarred(BOT)},
         {"a_4101_1_bot.zip": zipped({"inner.zip": zipped(BOT), "test.py": ""})},
         {"a_4101_1_bot.zip": zipped(BOT | VENV)},
+        {"a_4101_1_p.zip": zipped(BOT | {"starter/bot.py": "", "starter/bot.yaml": "run: x"})},
         {"a_4101_1_bot.tgz": tarred(BOT | VENV)},
         {
             "Al_4101_assignsubmission_file/bot.zip": zipped(BOT),
@@ -178,7 +246,7 @@ VENV = {f".venv/lib/{number}.py": "" for number in range(10_001)}
         {"a_4101_/src/bot.py": "mine", "a_4101_/venv/bot.py": "", "a_4101_/e/pyvenv.cfg": ""}
         | {"a_4101_/e/bot.py": "", "a_4101_/.ipynb_checkpoints/bot.py": ""},
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_entry_plays_however_it_is_wrapped(user, files):
     for day, (name, content) in enumerate(files.items()):
@@ -299,6 +367,7 @@ def test_a_time(text, time):
         ("entries: list.csv", "not a zip"),
         ("entries: other.zip", "no download from Canvas"),
         ("entries: deep.zip", "nested deeper"),
+        ("entries: wrapped.zip", "no download from Canvas"),
         ("deadline: 3/1/2027", "cup.yaml:4: deadline"),
         ("deadline: 2027-02-30", "no time"),
         ("deadline: 2027-03-01 Mars/Olympus", "no zone"),
@@ -306,6 +375,7 @@ def test_a_time(text, time):
 )
 def test_what_cannot_be_read_is_refused(user, more, cause):
     user.write("other.zip", zipped({"a.py": "", "b.py": ""}))
+    user.write("wrapped.zip", zipped({"a/" * 1500 + "x.py": ""}))
     user.write("deep.zip", zipped({"submission_metadata.yml": "[" * 200 + "]" * 200}))
     with pytest.raises(BadInput, match=cause):
         plan_of(user, CANVAS, more)

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from tests.planning import platforms
 from tests.planning.course import hand_in, script
 from tests.running.cluster import Cluster
 from tests.user import bots, need, need_sandbox, unruly, wait_until
@@ -97,3 +98,11 @@ def test_an_earlier_hand_in_plays_and_a_script_brings_its_helper(user, cluster):
     told = user.run("tournament", "cup.yaml", "--out", "r.db", *cluster.flags).stderr
     assert "Passing over broken.py of Kim" in told
     assert [game["faults"] for game in user.games()] == [[]] * 4
+
+
+def test_marks_from_a_cluster_are_those_of_a_local_run(user, cluster):
+    cluster.workers("one")
+    platforms.set_up(user, platforms.canvas, platforms.CLASS[:5])
+    command = "grade", "course.yaml", "--seed", 1, "--out"
+    marks = user.run(*command, "far.db", *cluster.flags).stdout
+    assert "alike" in marks and marks == user.run(*command, "near.db").stdout
