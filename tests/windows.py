@@ -45,6 +45,7 @@ LEFT_OUT = {
         "test_a_closed_pipe_and_a_full_disk_give_no_traceback",
         "test_a_terminal_gets_a_bar_with_the_time_left",
     ],
+    "thousands of files take Wine a minute": ["test_an_archive_beside_a_bot_*"],
     "they are about Linux or macOS": [
         "test_an_overloaded_machine_*",
         "test_drafts_may_lie_on_another_file_system",

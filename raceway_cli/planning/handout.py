@@ -65,6 +65,8 @@ def make_kit(course: CourseFile, home: Home) -> Kit:
         "adjust_luck": all(Evaluators(p.setup, p.players, home.cache).estimate() for p in parts),
         "limits": structs.asdict(public[0].limits),
     }
+    if steady := [bot for bot in yardsticks if bot != "random"]:
+        practice["anchor"] = steady[0]
     if len(parts) == 1:
         practice |= races[0]
     else:

@@ -73,10 +73,8 @@ def alike_pairs(
             left = [counted.sum(), *(each[counted].sum() for each in known_lack)]
             if not is_one_shape:
                 left += list(np.sort(lacks[:, counted].sum(axis=1))[ring : ring + 1])
-            unexplained, least = (
-                int(min(left)),
-                LEAST_OF_ONE_SHAPE if is_one_shape else LEAST_SHARED,
-            )
+            unexplained = int(min(left))
+            least = LEAST_OF_ONE_SHAPE if is_one_shape else LEAST_SHARED
             if unexplained >= least and differing <= MOST_DIFFERING * unexplained:
                 yield Alike(one, other, unexplained, differing, is_one_shape)
 

@@ -2,11 +2,12 @@
 
 import csv
 import re
+from base64 import b64decode
 from hashlib import sha256
 
 import pytest
 
-from tests.planning.course import hand_in, script, zipped
+from tests.planning.course import hand_in, run, script, zipped
 from tests.user import need_sandbox
 
 SEASON = """
@@ -136,3 +137,16 @@ def test_verify_checks_the_races_that_have_been_played(user):
     (user.folder / "season/race-b.db").unlink()
     done = user.run("verify", "season", "--seed", "s")
     assert "Verified 2 games" in done.stdout and "race b has no games yet" in done.stderr
+
+
+def test_feedback_has_the_costliest_decisions_as_positions_to_test(user):
+    hand_in(user, "ada.py", script(-1))
+    user.write("cup.yaml", "bots: [entries/*, greedy]\nsandbox: false\ndeals: 2")
+    run(user)
+    user.run("feedback", "r.db", "--out", "private")
+    page = (user.folder / "private/ada.html").read_text(encoding="utf-8")
+    assert page.count("Better:") == 3
+    user.write("worst.jsonl", b64decode(re.search(r'base64,([^"]+)">These positions', page)[1]))
+    report = user.json("bot", "test", "entries/ada.py", "worst.jsonl", "--json", status=1)
+    assert len(report["failures"]) == 3
+    user.run("bot", "test", "perfect", "worst.jsonl")

@@ -255,6 +255,7 @@ def test_an_entry_plays_however_it_is_wrapped(user, files):
     assert files_by_id(plan)["4101"]["bot.py"] == "mine"
 
 
+@pytest.mark.slow
 def test_an_archive_beside_a_bot_stays_packed_and_the_limits_hold_for_all_together(user):
     hand_in(user, "a_4101_/mine.py", "mine")
     hand_in(user, "a_4101_/data.zip", {"x.py": ""})
