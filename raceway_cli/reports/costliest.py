@@ -1,7 +1,7 @@
 """Each bot's costliest decisions in a sample of its games, for its feedback."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
@@ -25,10 +25,12 @@ class Costly(NamedTuple):
 
 
 class Costliest:
-    """Gathers them from one results file after another, by the bots' public names."""
+    """Gathers them from one results file after another, by the bots' public names.
 
-    def __init__(self, bots: Collection[str], cache: Path) -> None:
-        self._bots, self._cache = bots, cache
+    A move's description may name an opponent, so only games among the `ranked` are reviewed."""
+
+    def __init__(self, bots: set[str], ranked: set[str], cache: Path) -> None:
+        self._bots, self._ranked, self._cache = bots & ranked, ranked, cache
         self.reviewed: dict[str, int] = defaultdict(int)
         self.worst: dict[str, list[Costly]] = defaultdict(list)
 
@@ -54,7 +56,7 @@ class Costliest:
             if not any(wanted.values()):
                 return
             seats = [seat for seat, label in enumerate(row.labels) if wanted.get(label)]
-            if seats and not row.faults:
+            if seats and not row.faults and self._ranked >= {names[each] for each in row.labels}:
                 for seat in seats:
                     wanted[row.labels[seat]] -= 1
                 yield row, seats

@@ -150,3 +150,22 @@ def test_feedback_has_the_costliest_decisions_as_positions_to_test(user):
     report = user.json("bot", "test", "entries/ada.py", "worst.jsonl", "--json", status=1)
     assert len(report["failures"]) == 3
     user.run("bot", "test", "perfect", "worst.jsonl")
+
+
+@pytest.mark.parametrize("how", ["withdrawn", "excluded"])
+def test_feedback_reviews_no_game_against_an_entrant_who_is_not_ranked(user, how):
+    hand_in(user, "a.py", script(-1))
+    hand_in(user, "b.py", script(0))
+    rows = ["id,name,files", "1,Stays,entries/a*", "2,Leaves,entries/b*"]
+    cup = "roster: roster.csv\nbots: [greedy]\nsandbox: false\ndeals: 2\n"
+
+    def page(rows, cup):
+        user.write("roster.csv", "\n".join(rows))
+        user.write("cup.yaml", cup)
+        run(user)
+        user.run("feedback", "r.db", "--out", "private")
+        return (user.folder / "private/1.html").read_text(encoding="utf-8")
+
+    assert "a sample of 8 games" in page(rows, cup)
+    after = page(rows[:2], cup) if how == "withdrawn" else page(rows, cup + "exclude: [Leaves]")
+    assert "a sample of 4 games" in after and "Leaves" not in after

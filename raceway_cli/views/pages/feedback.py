@@ -129,7 +129,7 @@ def feedback_pages(
     rows = {row.bot: row for row in standings.leaderboard.standings}
     unranked = {entry.bot: entry for entry in standings.unranked}
     groups: dict[str, list[_FaultGroup]] = defaultdict(list)
-    costliest = Costliest({file.bot for file in files} & rows.keys(), cache)
+    costliest = Costliest({file.bot for file in files}, set(rows), cache)
     with ExitStack() as stack:
         for path, names in standings.public_names.items():
             results, race = stack.enter_context(open_results(path)), standings.race_of(path)
