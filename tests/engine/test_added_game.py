@@ -118,7 +118,7 @@ def test_what_the_game_lacks_is_said_in_a_sentence(user, command, status, senten
 
 def test_a_sweep_needs_only_the_scores(user):
     flags = (*PIG, "--vary", "players=2,3", "--deals", 20, "--workers", 2, "--format", "json")
-    variant = user.json("sweep", *flags)["variants"][1]
+    variant = user.json("sweep", *flags, "--seed", 1)["variants"][1]
     assert variant["figures"]["margin"]["value"] > 0
     assert variant["figures"]["against_random"]["value"] > 0.5
 
