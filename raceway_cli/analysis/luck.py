@@ -7,7 +7,7 @@ a win share less its luck has the mean of the win share, and far less noise.
 
 from collections.abc import Callable, Iterator, Sequence
 
-from raceway_cli.engine.evaluator import Evaluator, rounded
+from raceway_cli.engine.evaluator import Evaluator, rounded, sum_by_seat
 from raceway_cli.engine.position import Policy, Position
 from raceway_cli.engine.record import Record
 
@@ -18,8 +18,8 @@ LUCK_VERSION = 2
 def luck_of(record: Record, evaluator: Evaluator) -> tuple[float, ...]:
     """Each seat's total luck in a recorded game, in win share. Raises BadRecord."""
     steps = record.follow(record.opening())
-    rolls = ((position, dice) for position, dice, _ in steps if not position.choices)
-    return tuple(map(rounded, evaluator.total_luck(rolls, len(record.bots))))
+    lucks = evaluator.lucks((position, dice) for position, dice, _ in steps if not position.choices)
+    return tuple(map(rounded, sum_by_seat(filter(None, lucks), len(record.bots))))
 
 
 def play_with_luck(

@@ -1,7 +1,9 @@
 """Games gone over turn by turn: the chances, the luck, and the moves that gave chance away."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nlargest
+
+from msgspec import structs
 
 from raceway_cli.analysis.decisions import decision_line, with_values
 from raceway_cli.analysis.reports import BotReview, GameReview, Mistake, TurnChances, WorstDecision
@@ -20,9 +22,16 @@ Observer = Callable[[Position, int, int, float], None]
 
 
 def review_game(
-    record: Record, evaluator: Evaluator, game: str | None = None, observe: Observer | None = None
+    record: Record,
+    evaluator: Evaluator,
+    game: str | None = None,
+    observe: Observer | None = None,
+    brief: bool = False,
 ) -> GameReview:
-    """Go over one game, whose id is `game`. Raises BadRecord."""
+    """Go over one game, whose id is `game`. Raises BadRecord.
+
+    In a `brief` review, a mistake's line has the best move, but not the turn or the values.
+    """
     players = len(record.bots)
     began: list[tuple[int, int, list[float]]] = []
     rolls: list[list[Sequence[float]]] = [[]]  # before the first turn, and then by turn
@@ -35,15 +44,16 @@ def review_game(
 
     given_away, decisions, mistakes = [0.0] * players, [0] * players, []
     number = -1  # of the decision, among the record's moves
-    for position, dice, move in record.follow(record.opening(watch)):
+    lucks, all_values = _judged(record, evaluator)
+    for position, _, move in record.follow(record.opening(watch)):
         if not position.choices:
-            if luck := evaluator.luck(position, dice):
+            if luck := next(lucks):
                 rolls[-1].append(luck)
             continue
         number += 1
         if move is None:
             continue
-        seat, values = position.seat, evaluator.move_values(position)
+        seat, values = position.seat, next(all_values)
         best = first_best(values)
         cost = rounded(max(values[best] - values[move], 0))
         given_away[seat] += cost
@@ -56,7 +66,10 @@ def review_game(
             )
             when = number, len(began) - 1, position.round
             line = decision_line(record, game, position, move, decisions[seat] - 1)
-            line = with_values(line, values, evaluator.exact)
+            if brief:
+                line = structs.replace(line, turn={}, best=[best])
+            else:
+                line = with_values(line, values, evaluator.exact)
             mistakes.append(Mistake(*when, seat, position.kind, played, better, cost, line))
 
     return GameReview(
@@ -73,6 +86,16 @@ def review_game(
         mistakes=mistakes,
         weights=evaluator.weights,
     )
+
+
+def _judged(
+    record: Record, evaluator: Evaluator
+) -> tuple[Iterator[Sequence[float] | None], Iterator[Sequence[float]]]:
+    """The luck of each roll, and the values at each decision that was no forfeit."""
+    steps = [(at.copy(), dice, move) for at, dice, move in record.follow(record.opening())]
+    lucks = evaluator.lucks((at, dice) for at, dice, _ in steps if not at.choices)
+    values = evaluator.each_move_values([at for at, _, move in steps if move is not None])
+    return iter(lucks), iter(values)
 
 
 def review_bot(

@@ -8,8 +8,10 @@ from raceway_cli.cli.records import require_results
 from raceway_cli.reporter import note
 from raceway_cli.results.targets import check_target
 from raceway_cli.running.unfinished import refuse_markings
+from raceway_cli.system.machine import usable_cores
 from raceway_cli.system.output_folder import fill
 from raceway_cli.system.outputs import SITE
+from raceway_cli.system.threads import load_numpy_on_one_thread
 from raceway_cli.text import counted
 
 
@@ -30,6 +32,7 @@ def site(
       raceway site cup.db --out public
       raceway site season --out public --adjust-luck --reveal
     """
+    load_numpy_on_one_thread()
     from raceway_cli.views.site.pages import Site
 
     require_results(results)
@@ -39,7 +42,8 @@ def site(
     standings = merging.standings(results)
     warn_of_guessable_seed(standings)
     pages = Site(standings, games)
-    size = fill("site", out, pages.files(home.cache), home.drafts)
+    files = pages.files(home.cache, merging.rating.workers or usable_cores())
+    size = fill("site", out, files, home.drafts)
     note(
         f"Wrote {out / 'index.html'}, with {counted(len(pages.bot_files), 'bot')} and "
         f"{len(pages.games):,} of {counted(standings.leaderboard.games, 'game')}, "

@@ -101,19 +101,21 @@ class Evaluator(ABC, Generic[P]):
                 luck[seat] += weight * value
         return luck
 
-    def total_luck(self, rolls: Iterable[tuple[P, Hashable]], players: int) -> list[float]:
-        """The sum of `luck` over some rolls. A position holds only until the next is taken."""
-        lucks = [luck for position, outcome in rolls if (luck := self.luck(position, outcome))]
-        return sum_by_seat(lucks, players)
+    def lucks(self, rolls: Iterable[tuple[P, Hashable]]) -> list[Sequence[float] | None]:
+        """The `luck` of each roll, which a network judges far sooner together than one by one.
+
+        A position holds only until the next is taken.
+        """
+        return [self.luck(position, outcome) for position, outcome in rolls]
 
     def move_values(self, position: P) -> Sequence[float]:
         """The deciding seat's chance after each legal move."""
-        values = []
-        for index in range(position.choices):
-            after = cast(P, position.copy())
-            after.play(index)
-            values.append(self._value(after)[position.seat])
-        return values
+        after = (cast(P, position.after(index)) for index in range(position.choices))
+        return [self._value(each)[position.seat] for each in after]
+
+    def each_move_values(self, positions: Sequence[P]) -> list[Sequence[float]]:
+        """The `move_values` of each position, which may likewise be quicker together."""
+        return [self.move_values(position) for position in positions]
 
     def best(self, position: P) -> int:
         """The index of the best move."""

@@ -121,6 +121,12 @@ class Position:
         other.choices = self.choices
         return other
 
+    def after(self, index: SupportsIndex) -> "Position":
+        """A copy in which the legal move at `index` has been made."""
+        other = self.copy()
+        other.play(index)
+        return other
+
     def rollouts(
         self, n: SupportsIndex, seed: object, policy: Policy | str = "greedy"
     ) -> list[float]:

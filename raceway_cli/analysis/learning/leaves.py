@@ -20,7 +20,7 @@ Estimate = Callable[[Any], Sequence[float]]
 
 
 class Leaves:
-    """Adds up each seat's weighted chances over positions, in numbered sums."""
+    """Adds up each seat's weighted chances over positions, in one sum after another."""
 
     def __init__(
         self, features: Features, players: int, estimate: Estimate, network: Network
@@ -35,56 +35,61 @@ class Leaves:
         self._rows: Any = np.frombuffer(self._buffer).reshape(self._room, self._width)
         seats = np.arange(players)
         self._seats_from: Any = (seats[:, None] + seats) % players
-        # Of the positions that wait: the estimates, the points of view, the sums and the weights.
+        # Of the positions that wait: their estimates, points of view, sums and weights.
         self._estimates: list[float] = []
         self._seats: list[int] = []
-        self._numbers: list[int] = []
+        self._firsts: list[int] = []
         self._weights: list[float] = []
-        self._sums: Any = np.zeros(0)
+        self._sums: list[float] = []  # by number and seat
 
-    def begin(self, sums: int) -> None:
-        """Start so many sums from zero."""
+    def begin(self) -> None:
+        """Start with no sums."""
         self._clear()
-        self._sums = np.zeros(sums * self._players)
+        self._sums = []
 
-    def sums(self) -> Any:
-        """The sums by number and seat."""
+    def next_sum(self) -> None:
+        """Start one more sum, to which positions are added from now on."""
+        self._sums.extend([0.0] * self._players)
+
+    def sums(self) -> list[list[float]]:
+        """The sums in order, each by seat."""
         self._judge()
-        return self._sums.reshape(-1, self._players)
-
-    def add(self, position: Position, number: int, weight: float) -> None:
-        """Add the position's chances to that sum."""
         players = self._players
+        return [self._sums[at : at + players] for at in range(0, len(self._sums), players)]
+
+    def add(self, position: Position, weight: float) -> None:
+        """Add the position's chances."""
+        first = len(self._sums) - self._players
         if position.outcome is not None:
             for seat, share in enumerate(position.win_shares()):
-                self._sums[number * players + seat] += weight * share
+                self._sums[first + seat] += weight * share
             return
         if len(self._seats) == self._room:
             self._judge()
         self._features.write(position, position.seat, self._buffer, len(self._seats) * self._width)
         self._seats.append(position.seat)
         self._estimates.extend(self._estimate(position))
-        self._numbers.append(number * players)
+        self._firsts.append(first)
         self._weights.append(weight)
 
-    def add_mean(self, position: Position, number: int, weight: float) -> None:
+    def add_mean(self, position: Position, weight: float) -> None:
         """Add the mean over the dice that are due, and over those that the roller has next."""
         outcomes = searched_outcomes(position)
         if not outcomes:
-            return self.add(position, number, weight)
+            return self.add(position, weight)
         for outcome, chance in outcomes:
-            after, share = _rolled(position, outcome), weight * chance
+            after, share = rolled(position, outcome), weight * chance
             rolls_on = after.seat == position.seat and after.round == position.round
             if rolls_on and chance < 1 and share >= _LEAST_FOLLOWED:
-                self.add_mean(after, number, share)
+                self.add_mean(after, share)
             else:
-                self.add(after, number, share)
+                self.add(after, share)
         return None
 
-    def add_luck(self, position: Position, rolled: Hashable, most: int) -> None:
-        """Add the luck of a roll to the first sum, unless there are over `most` outcomes."""
-        for outcome, chance in _outcomes(position, most):
-            self.add(_rolled(position, outcome), 0, 1 - chance if outcome == rolled else -chance)
+    def add_luck(self, position: Position, fell: Hashable, most: int) -> None:
+        """Add the luck of a roll, unless there are over `most` outcomes."""
+        for outcome, chance in outcomes_up_to(position, most):
+            self.add(rolled(position, outcome), 1 - chance if outcome == fell else -chance)
 
     def _judge(self) -> None:
         count, players = len(self._seats), self._players
@@ -92,14 +97,17 @@ class Leaves:
             rows, seats = self._rows[:count], self._seats_from.take(self._seats, axis=0)
             places = seats + np.arange(0, count * players, players)[:, None]
             priors, rows[:, self._features.size :] = as_inputs(np.array(self._estimates)[places])
-            chances = self._network.chances(rows, priors) * np.array(self._weights)[:, None]
-            slots = seats + np.array(self._numbers)[:, None]
-            self._sums += np.bincount(slots.ravel(), chances.ravel(), len(self._sums))
+            chances: list[float] = self._network.chances(rows, priors).ravel().tolist()
+            for leaf in range(count):
+                first, weight = self._firsts[leaf], self._weights[leaf]
+                for place in range(players):
+                    seat = (self._seats[leaf] + place) % players
+                    self._sums[first + seat] += weight * chances[leaf * players + place]
             self._clear()
 
     def _clear(self) -> None:
         self._rows[: len(self._seats) + 1] = 0
-        self._estimates, self._seats, self._numbers, self._weights = [], [], [], []
+        self._estimates, self._seats, self._firsts, self._weights = [], [], [], []
 
 
 def even_chances(position: Position) -> list[float]:
@@ -112,15 +120,17 @@ def searched_outcomes(position: Position) -> list[tuple[Hashable, float]]:
     """The outcomes that a search looks at after a move: none, unless few dice are due."""
     if position.choices or position.outcome is not None:
         return []
-    return _outcomes(position, MAX_SEARCHED)
+    return outcomes_up_to(position, MAX_SEARCHED)
 
 
-def _outcomes(position: Position, most: int) -> list[tuple[Hashable, float]]:
+def outcomes_up_to(position: Position, most: int) -> list[tuple[Hashable, float]]:
+    """The outcomes of the dice that are due, or none if they are more than `most`."""
     outcomes = list(islice(position.outcomes(), most + 1))
     return outcomes if len(outcomes) <= most else []
 
 
-def _rolled(position: Position, outcome: Hashable) -> Position:
+def rolled(position: Position, outcome: Hashable) -> Position:
+    """A copy of the position, in which the dice have fallen so."""
     after = position.copy()
     after.roll(outcome)
     return after

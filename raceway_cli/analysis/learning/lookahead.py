@@ -64,9 +64,10 @@ class Expectimax(Lookahead[Position]):
         return Example(row, priors[0], seat)
 
     def win_chances(self, position: Position) -> Sequence[float]:
-        self._leaves.begin(1)
-        self._leaves.add_mean(position, 0, 1.0)
-        return list(self._leaves.sums()[0].tolist())
+        self._leaves.begin()
+        self._leaves.next_sum()
+        self._leaves.add_mean(position, 1.0)
+        return self._leaves.sums()[0]
 
     def turn_chances(self, position: Position) -> Sequence[float]:
         if isinstance(position, RoundsPosition):  # it still shows the dice of the turn before
@@ -77,19 +78,19 @@ class Expectimax(Lookahead[Position]):
             position.settle()
         return self.win_chances(position)
 
-    def luck(self, position: Position, outcome: Hashable) -> Sequence[float]:
-        return self.total_luck([(position, outcome)], self._players)
+    def luck(self, position: Position, outcome: Hashable) -> Sequence[float] | None:
+        return self.lucks([(position, outcome)])[0]
 
-    def total_luck(self, rolls: Iterable[tuple[Position, Hashable]], players: int) -> list[float]:
-        self._leaves.begin(1)
+    def lucks(self, rolls: Iterable[tuple[Position, Hashable]]) -> list[Sequence[float] | None]:
+        self._leaves.begin()
         for position, outcome in rolls:
+            self._leaves.next_sum()
             self._leaves.add_luck(position, outcome, MAX_OUTCOMES)
-        return list(self._leaves.sums()[0].tolist())
+        return list(self._leaves.sums())
 
     def move_values(self, position: Position) -> Sequence[float]:
-        self._leaves.begin(position.choices)
+        self._leaves.begin()
         for index in range(position.choices):
-            after = position.copy()
-            after.play(index)
-            self._leaves.add_mean(after, index, 1.0)
-        return list(self._leaves.sums()[:, position.seat].tolist())
+            self._leaves.next_sum()
+            self._leaves.add_mean(position.after(index), 1.0)
+        return [chances[position.seat] for chances in self._leaves.sums()]

@@ -45,9 +45,9 @@ class Network:
         return self.chances_from(forward(self.layers[0], rows), priors)
 
     def chances_from(self, sums: Floats, priors: Floats) -> Floats:
-        """The same, for a caller that has a quicker way to the first layer's sums."""
+        """The same from the first layer's sums, which it overwrites."""
         for layer in self.layers[1:]:
-            sums = forward(layer, np.maximum(sums, 0))
+            sums = forward(layer, np.maximum(sums, 0, out=sums))
         return softmax(sums + priors)
 
 

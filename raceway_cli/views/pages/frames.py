@@ -116,8 +116,8 @@ class ReplayFrames:
 
     def _add_mistake(self, mistake: Mistake, position: Position, move: int) -> None:
         view, state, seat = self._view, position.state, mistake.seat
-        setup, names = self._record.setup, self._record.bots
-        best = [each for each in position.legal if setup.describe(each, names) == mistake.better]
+        assert mistake.line.best
+        names, best = self._record.bots, position.legal[mistake.line.best[0]]
         text = (
             f"Mistake of {names[seat]}, costing {100 * mistake.cost:.1f}%: {mistake.played}. "
             f"Better: {mistake.better}."
@@ -129,7 +129,7 @@ class ReplayFrames:
             state,
             seat,
             route=tuple(view.planned_route(state.cars[seat], position.legal[move])),
-            better=tuple(view.planned_route(state.cars[seat], best[0])) if best else (),
+            better=tuple(view.planned_route(state.cars[seat], best)),
             kind="mistake",
         )
 

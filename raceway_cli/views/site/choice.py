@@ -7,16 +7,17 @@ deals, changes little from night to night, and is often shared by the bots at on
 
 from bisect import insort
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile, zip_longest
+from itertools import chain, takewhile, zip_longest
 from operator import itemgetter
 from typing import TypeVar
 from zlib import crc32
 
 from raceway_cli.analysis.reports import Mistake
 from raceway_cli.results.rows import Row, read_faults
-from raceway_cli.views.site.games import PublicGame, PublicRace
+from raceway_cli.system.pool import Pool
+from raceway_cli.views.site.games import PublicGame, PublicRace, review_all
 
 WORST_DECISIONS = 5
 # Reviewing games takes most of a site's time, so in a large field each bot has fewer reviewed.
@@ -44,20 +45,24 @@ class _Candidates:
 
 
 def choose_games(
-    races: Sequence[PublicRace], bots: Sequence[str], games_a_bot: int
-) -> Iterator[tuple[str, BotGames]]:
-    """Each bot, by its public name, with at most `games_a_bot` games."""
+    races: Sequence[PublicRace], bots: Sequence[str], games_a_bot: int, pool: Pool
+) -> dict[str, BotGames]:
+    """For each bot, by its public name, at most `games_a_bot` games, with their reviews."""
     reviews = min(max(_REVIEWS_IN_ALL // max(len(bots), 1), _FEWEST_REVIEWS), _MOST_REVIEWS)
     reviews = max(reviews, games_a_bot)
     candidates: dict[str, _Candidates] = defaultdict(_Candidates)
     for race in races:
         _gather(race, games_a_bot, reviews, candidates)
+    samples = {bot: _by_turns(candidates[bot].samples)[:reviews] for bot in bots}
+    review_all(chain.from_iterable(samples.values()), pool)
+    choices = {}
     for bot in bots:
-        own = candidates[bot]
-        forfeits = _by_turns(own.forfeits)
+        forfeits = _by_turns(candidates[bot].forfeits)
         # A retired bot's games were never played, so they teach least.
         forfeits.sort(key=lambda game: game.fault_kind_of(bot) == "retired")
-        yield bot, _choose(bot, forfeits, _by_turns(own.samples)[:reviews], games_a_bot)
+        choices[bot] = _choose(bot, forfeits, samples[bot], games_a_bot)
+    review_all((game for choice in choices.values() for game in choice.chosen), pool)
+    return choices
 
 
 def _gather(

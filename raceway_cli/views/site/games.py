@@ -1,6 +1,6 @@
 """Stored games as the public may see them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -10,11 +10,12 @@ from msgspec import structs
 from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.reports import GameReview
 from raceway_cli.analysis.review import review_game
-from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.engine.record import Fault, Record
+from raceway_cli.reporter import end_progress, show_progress
 from raceway_cli.reports.faults import seen_by
 from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import Row
+from raceway_cli.system.pool import Pool
 
 
 class PublicRace:
@@ -32,7 +33,7 @@ class PublicRace:
         self.results = results
         self.names = names
         self._rated_keys = {key for key, bot in names.items() if bot in rated}
-        self._cache = cache
+        self.evaluators = Evaluators(results.setup, results.header.players, cache)
         self._games: dict[str, PublicGame] = {}
 
     def rows(self) -> Iterator[Row]:
@@ -45,8 +46,8 @@ class PublicRace:
         return self._games.setdefault(row.id, PublicGame(self, row))
 
     @cached_property
-    def judge(self) -> Evaluator | None:
-        return Evaluators(self.results.setup, self.results.header.players, self._cache).any_best()
+    def has_judge(self) -> bool:
+        return self.evaluators.any_best() is not None
 
     @cached_property
     def lacks(self) -> str | None:
@@ -54,7 +55,7 @@ class PublicRace:
         setup = self.results.setup
         if setup.view() is None:
             return f"{setup.game} has no drawing"
-        return None if self.judge else f"{setup.game} has no evaluator"
+        return None if self.has_judge else f"{setup.game} has no evaluator"
 
 
 class PublicGame:
@@ -63,6 +64,8 @@ class PublicGame:
     def __init__(self, race: PublicRace, row: Row) -> None:
         self.race = race
         self.row = row
+        self.review: GameReview | None = None
+        """What `review_all` has found, if the game can be judged."""
 
     @cached_property
     def stored(self) -> Record:
@@ -74,10 +77,6 @@ class PublicGame:
         """The game under its bots' public names."""
         bots = tuple(self.race.names[label] for label in self.row.labels)
         return structs.replace(self.stored, bots=bots)
-
-    @cached_property
-    def review(self) -> GameReview | None:
-        return review_game(self.record, self.race.judge) if self.race.judge else None
 
     @cached_property
     def _stem(self) -> str:
@@ -116,3 +115,18 @@ class PublicGame:
         if share:
             return "Won" if share == 1 else "Tied"
         return "Lost" if len(self.record.bots) == 2 else f"Place {self.record.outcome.ranks[seat]}"
+
+
+def review_all(games: Iterable[PublicGame], pool: Pool) -> None:
+    """Give each of these games its review, unless it has one or cannot be judged."""
+    lacking = [game for game in dict.fromkeys(games) if game.race.has_judge and not game.review]
+    reviews = pool.map(_review, [(game.record, game.race.evaluators) for game in lacking])
+    for done, game in enumerate(lacking):
+        show_progress(done, len(lacking), "reviewing")
+        game.review = next(reviews)
+    end_progress()
+
+
+def _review(task: tuple[Record, Evaluators]) -> GameReview:
+    record, evaluators = task
+    return review_game(record, evaluators.best(), brief=True)

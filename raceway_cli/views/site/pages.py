@@ -7,6 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from raceway_cli.analysis.reports import GameReview
+from raceway_cli.engine.record import Record
 from raceway_cli.ratings.leaderboard import Meeting
 from raceway_cli.reporter import end_progress, show_progress
 from raceway_cli.reports.standings import Standings
@@ -14,6 +16,7 @@ from raceway_cli.results.entrants import later_than_playing
 from raceway_cli.results.reader import open_results
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.system.output_folder import file_names
+from raceway_cli.system.pool import Pool
 from raceway_cli.views import leaderboard_figures as figures
 from raceway_cli.views.pages.document import render, shared_files
 from raceway_cli.views.pages.leaderboard import ASSETS, leaderboard_context, record_of, title_of
@@ -22,6 +25,8 @@ from raceway_cli.views.site.choice import BotGames, choose_games
 from raceway_cli.views.site.contents import CONTENTS_FILE, ListedGame, SiteContents
 from raceway_cli.views.site.games import PublicGame, PublicRace
 from raceway_cli.views.story import FAULT_EXPLANATIONS
+
+_GAMES_A_WORKER = 100  # fewer take less time than a worker needs to start
 
 
 class Site:
@@ -38,7 +43,7 @@ class Site:
         names = file_names(self._rows.keys() | self._unranked.keys())
         self.bot_files = {bot: f"{name}.html" for bot, name in names.items()}
 
-    def files(self, cache: Path) -> Iterator[tuple[str, bytes]]:
+    def files(self, cache: Path, workers: int) -> Iterator[tuple[str, bytes]]:
         """Each file's path and content. `cache` is where solutions are kept."""
         with ExitStack() as stack:
             races = []
@@ -46,19 +51,14 @@ class Site:
                 results = stack.enter_context(open_results(path))
                 name = self._standings.race_of(path)
                 races.append(PublicRace(name, results, names, self._rows, cache))
-            choices = {}
-            for bot, choice in choose_games(races, list(self._rows), self._games_a_bot):
-                choices[bot] = choice
-                self.games.update((game.file, game) for game in choice.chosen)
-                show_progress(len(self.games), None, "choosing those to show")
-            end_progress()
+            most_games = min(self._standings.leaderboard.games, len(self._rows) * self._games_a_bot)
+            pool = stack.enter_context(Pool(min(workers, most_games // _GAMES_A_WORKER + 1)))
+            choices = choose_games(races, list(self._rows), self._games_a_bot, pool)
+            self.games = {game.file: game for own in choices.values() for game in own.chosen}
 
             for name, text in self._shared_files(races).items():
                 yield f"assets/{name}", text.encode()
-            for done, game in enumerate(self.games.values()):
-                show_progress(done, len(self.games), "writing their pages")
-                yield from self._game_files(game)
-            end_progress()
+            yield from self._game_files(pool)
             yield from self._bot_pages(choices)
             yield CONTENTS_FILE, msgspec.json.encode(self._contents()) + b"\n"
             yield "index.html", self._index(races).encode()
@@ -70,23 +70,22 @@ class Site:
                 files |= replay_assets(race.results.setup)
         return files
 
-    def _game_files(self, game: PublicGame) -> Iterator[tuple[str, bytes]]:
-        yield game.file, encode_replay(game.stored, game.race.results.origin(game.row))
-        if game.page and game.review:
-            links = [
-                (self._title, "../index.html"),
-                *((bot, f"../bots/{self.bot_files[bot]}") for bot in game.record.bots),
-                ("Replay file", f"../{game.file}"),
-            ]
-            page = replay_page(
-                game.record,
-                game.review,
-                show_seed=False,
-                private_seats=(),
-                links=links,
-                shared="../assets/",
-            )
-            yield game.page, page.encode()
+    def _game_files(self, pool: Pool) -> Iterator[tuple[str, bytes]]:
+        tasks = {}
+        for game in self.games.values():
+            yield game.file, encode_replay(game.stored, game.race.results.origin(game.row))
+            if game.page and game.review:
+                links = [
+                    (self._title, "../index.html"),
+                    *((bot, f"../bots/{self.bot_files[bot]}") for bot in game.record.bots),
+                    ("Replay file", f"../{game.file}"),
+                ]
+                tasks[game.page] = game.record, game.review, links
+        pages = pool.map(_game_page, list(tasks.values()))
+        for done, name in enumerate(tasks):
+            show_progress(done, len(tasks), "writing their pages")
+            yield name, next(pages)
+        end_progress()
 
     def _bot_pages(self, choices: Mapping[str, BotGames]) -> Iterator[tuple[str, bytes]]:
         standings = self._standings
@@ -146,3 +145,11 @@ class Site:
             lacks=sorted({race.lacks for race in races if race.lacks}),
             **leaderboard_context(self._standings, show_seed=False),
         )
+
+
+def _game_page(task: tuple[Record, GameReview, list[tuple[str, str]]]) -> bytes:
+    record, review, links = task
+    page = replay_page(
+        record, review, show_seed=False, private_seats=(), links=links, shared="../assets/"
+    )
+    return page.encode()

@@ -6,7 +6,7 @@
   reads, and `finish_times` turns several cars' into winning chances. `fields` finds a position
   in them.
 - `lookahead` is what `master` plays by: the same with the closer tables of `thorough`, and with a
-  network in `turn_ends` to correct it. It also weighs bumps and `rerolls` before a roll.
+  network in `turn_ends` to correct it. `turn_rolls` weighs bumps and `rerolls` before a roll.
 - `rough` stands in for the estimate where the tables would be too large.
 
 The solution numbers a car's places as `turn` says, and the estimates as `car_states` says. Both

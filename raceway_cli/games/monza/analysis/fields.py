@@ -1,12 +1,26 @@
 """From Monza's positions to the numbered car states by which the estimate's tables go."""
 
 from math import inf
+from typing import NamedTuple
 
 from raceway_cli.games.monza.analysis.car_states import CarStateIndex
-from raceway_cli.games.monza.position import BONUS, TURBO_DICE, MonzaPosition
+from raceway_cli.games.monza.position import BONUS, REROLL_DICE, TURBO_DICE, MonzaPosition
 
 Field = tuple[int, ...]
 """The state of each car, by seat, with 0 for the seat from whose side it is seen."""
+
+
+class Turn(NamedTuple):
+    """All of a position that decides what the ends of the mover's turn are worth."""
+
+    seat: int
+    own: int
+    rerolls: int
+    rivals: Field
+    rivals_rerolls: tuple[int | None, ...]
+    bumps: tuple[tuple[int, Field], ...]
+    """Each space on which the mover would bump a car, with the field after that."""
+    last_round: bool
 
 
 class Fields:
@@ -20,6 +34,26 @@ class Fields:
         """The state of one seat's car."""
         car = position.cars[seat]
         return self._states.of(car.space, car.tiles, car.finished)
+
+    def turn(self, position: MonzaPosition) -> Turn:
+        """The turn in hand. An extra-roll tile counts as held until its dice have fallen."""
+        seat = position.turn
+        car, has_turbo = position.cars[seat], position.stage == TURBO_DICE
+        fronts = position.track.fronts
+        bumps = [
+            (other.space, self.rivals_after_bump(position, victim))
+            for victim, other in enumerate(position.cars)
+            if position.can_be_bumped(victim) and fronts[other.space] >= fronts[car.space]
+        ]
+        return Turn(
+            seat,
+            self._states.of(car.space, car.tiles, position.used or car.finished, has_turbo),
+            car.rerolls + int(position.stage == REROLL_DICE),
+            self.rivals(position, seat),
+            self.rivals_rerolls(position, seat),
+            tuple(bumps),
+            position.last_round,
+        )
 
     def rivals(self, position: MonzaPosition, seat: int) -> Field:
         """The field as a seat sees it."""

@@ -19,24 +19,31 @@ def win_chance_by_finish_time(
     and for cars that are out. The axes of the result are field, seat and time, so the product with
     a car's flattened times gives the chances.
     """
-    times = pace.times.take(fields, axis=0, mode="clip")
-    for other, held in enumerate(rerolls):
-        if held is None:
-            times[:, other] = 0
+    rivals = [other for other in range(len(rerolls)) if other != seat]
+    times = pace.times.take(np.array(fields)[:, rivals], axis=0, mode="clip")
+    for place, other in enumerate(rivals):
+        if (held := rerolls[other]) is None:
+            times[:, place] = 0
         elif held:
-            times[:, other] = sooner(times[:, other], held)
-    # The seats after the mover have their next turn in this round.
-    to_move = times[:, turn + 1 :]
-    to_move[:, :, :-1] = to_move[:, :, 1:]
-    to_move[:, :, -1] = 0
+            times[:, place] = sooner(times[:, place], held)
+        if other > turn:  # its next turn is in this round
+            times[:, place, :-1] = times[:, place, 1:]
+            times[:, place, -1] = 0
+    return chances_among(times).take([*range(1, seat + 1), 0, *range(seat + 1, len(rerolls))], 1)
 
-    finishes = times.reshape(*times.shape[:2], -1)
+
+def chances_among(rivals_times: Floats) -> Floats:
+    """A car's chance and then each rival's, for each time at which that car may finish.
+
+    The times are by field and rival. The axes of the result are field, car and time.
+    """
+    fields, rivals, turns, steps = rivals_times.shape
+    finishes = rivals_times.reshape(fields, rivals, turns * steps)
     # Counting half of a tie as later is exact for two cars, and close for more.
     later = np.maximum(1 - finishes.cumsum(axis=2) + finishes / 2, 1e-15)
-    all_later = later.prod(axis=1)
-    leads = finishes / later * all_later[:, None]
-    chances: Floats = leads.cumsum(axis=2) - leads / 2
-    chances[:, seat] = all_later
+    all_later = later.prod(axis=1, keepdims=True)
+    leads = finishes / later * all_later
+    chances: Floats = np.concatenate([all_later, leads.cumsum(axis=2) - leads / 2], axis=1)
     chances /= chances.sum(axis=1, keepdims=True)
     return chances
 

@@ -28,14 +28,16 @@ class Routes(NamedTuple):
         `rolls` counts each roll's dice by color. The finish is taken to need a die.
         """
         dice, colors = rolls[0].sum(), rolls.shape[1]
-        bits = np.zeros((len(rolls), len(self.to)), np.intp)
-        for color in range(colors):
-            short = self.needs[:, color] - np.arange(dice + 1)[:, None]
-            price = np.where(short > tiles, -1 << colors, (short > 0) << color)
-            bits |= price[rolls[:, color]]
-        finishing = np.flatnonzero(self.steps > self.needs.sum(axis=1))
-        no_die_left = np.minimum(rolls[:, None], self.needs[finishing]).sum(axis=2) == dice
-        bits[:, finishing] = np.where(no_die_left, -1, bits[:, finishing])
+        short = self.needs.T[:, None] - np.arange(dice + 1)[:, None]  # by color, dice and route
+        prices = np.where(
+            short > tiles, -1 << colors, (short > 0) << np.arange(colors)[:, None, None]
+        )
+        bits: Ints = prices[0].take(rolls[:, 0], axis=0)
+        for color in range(1, colors):
+            bits |= prices[color].take(rolls[:, color], axis=0)
+        if len(finishing := np.flatnonzero(self.steps > self.needs.sum(axis=1))):
+            no_die_left = np.minimum(rolls[:, None], self.needs[finishing]).sum(axis=2) == dice
+            bits[:, finishing] = np.where(no_die_left, -1, bits[:, finishing])
         return bits
 
 

@@ -5,30 +5,42 @@ estimate. No car's features depend on another's, so the first layer is a sum of 
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
-from operator import add
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
 from raceway_cli.analysis.learning.lookahead import Example
 from raceway_cli.analysis.learning.network import Network, as_inputs
-from raceway_cli.games.monza.analysis.fields import Field, Fields
-from raceway_cli.games.monza.analysis.finish_times import sooner, win_chance_by_finish_time
+from raceway_cli.games.monza.analysis.fields import Field, Fields, Turn
+from raceway_cli.games.monza.analysis.finish_times import chances_among, sooner
 from raceway_cli.games.monza.analysis.pace import Pace
 from raceway_cli.games.monza.features import MonzaFeatures
 from raceway_cli.games.monza.position import Car, MonzaPosition
 
 
+class Ends(NamedTuple):
+    """Some ends of a turn: the mover in any of the states `owns`, and its rivals in a `field`.
+
+    Any finished states come last in `owns`."""
+
+    turn: Turn
+    owns: Ints
+    field: Field
+    rerolls: Sequence[int]
+    """The counts of extra-roll tiles that the mover may have left. Each end is judged for each."""
+
+
 class TurnEnds:
-    """Judges many ends of one turn at once. All chances are by place, counted from the mover."""
+    """Judges the ends of many turns at once. All chances are by place, counted from the mover."""
 
     def __init__(self, features: MonzaFeatures, players: int, pace: Pace, fields: Fields) -> None:
         self._features, self._players = features, players
         self._pace, self._fields = pace, fields
-        self._with_reroll = len(pace.times) // 2  # where the times of cars that hold one begin
-        self._places = [(seat + np.arange(players)) % players for seat in range(players)]
-        self._by_finish_time = lru_cache(64)(partial(win_chance_by_finish_time, pace))
+        # Without and with an extra-roll tile.
+        self._times = pace.times, pace.times[len(pace.times) // 2 :]
+        self._rival_seats = [[*range(seat + 1, players), *range(seat)] for seat in range(players)]
         self.inputs = players * (features.car_size + 3)
 
         # A car's features are those of its location, plus what its tiles and its rerolls add.
@@ -47,41 +59,39 @@ class TurnEnds:
         by_place = first[players : -1 - 2 * players].reshape(players, -1, first.shape[1])
         sums = (self._locations @ by_place)[:, :, None] + (self._hands @ by_place)[:, None]
         self._state_sums = sums.reshape(players, -1, first.shape[1])
-        self._reroll_sums = cache(lambda rerolls: self._rerolls_row(rerolls) @ by_place)
+        self._by_place = by_place
+        self._turn_sums = lru_cache(1024)(self._sums_of_turn)
 
-    def chances(
-        self,
-        position: MonzaPosition,
-        owns: Ints,
-        fields: Sequence[Field],
-        field_of: Ints,
-        rerolls: Sequence[int],
-    ) -> Floats:
-        """By count of the mover's `rerolls`, end and place. An end is an own state and a field."""
-        seat, players = position.turn, self._players
-        estimates = self._estimates(position, seat, owns, fields, field_of, rerolls)
-        priors, shown = as_inputs(estimates.reshape(-1, players))
-        own_sums = self._state_sums[0].take(owns, axis=0)
-        own_sums += self._field_sums(position, fields).take(field_of, axis=0)
-        sums = np.concatenate([own_sums + self._reroll_sums(held)[0] for held in rerolls])
+    def chances(self, asked: Sequence[Ends]) -> list[Floats]:
+        """For each, the chances by count of rerolls, place and end."""
+        estimates = self._estimates(asked)
+        priors, shown = as_inputs(estimates)
+        sums = self._car_sums(asked)
         sums += shown @ self._estimate_weights
-        chances = self._network.chances_from(sums, priors).reshape(estimates.shape)
-        if not any(other > seat for other in position.racing_from(0)):
-            # Where the game is over, the estimate is the result.
-            states = self._pace.states
-            over = (owns >= states.finish * states.hands) | position.last_round
-            chances[:, over] = estimates[:, over]
-        return chances
+        chances = self._network.chances_from(sums, priors)
+
+        answers, row, finished = [], 0, self._pace.states.finish * self._pace.states.hands
+        for turn, owns, _, rerolls in asked:
+            rows, shape = slice(row, row + len(rerolls) * len(owns)), (-1, len(owns), self._players)
+            answer = chances[rows].reshape(shape)
+            is_last = all(held is None for held in turn.rivals_rerolls[turn.seat :])
+            if is_last and (turn.last_round or owns[-1] >= finished):
+                # Where the game is over, the estimate is the result.
+                over = (owns >= finished) | turn.last_round
+                answer[:, over] = estimates[rows].reshape(shape)[:, over]
+            answers.append(answer.swapaxes(1, 2))
+            row = rows.stop
+        return answers
 
     def example(self, position: MonzaPosition, seat: int) -> Example:
         """The position as the end of that seat's turn."""
         fields, states, players = self._fields, self._pace.states, self._players
-        own, field = np.array([fields.own(position, seat)]), fields.rivals(position, seat)
-        held = [position.cars[seat].rerolls]
-        estimate = self._estimates(position, seat, own, [field], np.zeros(1, np.intp), held)
-        priors, shown = as_inputs(estimate[0])
+        own, field = fields.own(position, seat), fields.rivals(position, seat)
+        held, others = position.cars[seat].rerolls, fields.rivals_rerolls(position, seat)
+        turn = Turn(seat, own, held, field, others, (), position.last_round)
+        priors, shown = as_inputs(self._estimates([Ends(turn, np.array([own]), field, [held])]))
         cars = np.zeros((players, self._features.car_size))
-        for place, other in enumerate(self._places[seat].tolist()):
+        for place, other in enumerate([seat, *self._rival_seats[seat]]):
             if not position.is_out(other):
                 location, hand = divmod(fields.own(position, other), states.hands)
                 rerolls = self._rerolls_row(position.cars[other].rerolls)
@@ -89,36 +99,52 @@ class TurnEnds:
         row = np.concatenate([np.arange(players) == seat, cars.ravel(), shown[0]])
         return Example(row, priors[0], seat)
 
-    def _estimates(
-        self,
-        position: MonzaPosition,
-        seat: int,
-        owns: Ints,
-        fields: Sequence[Field],
-        field_of: Ints,
-        rerolls: Sequence[int],
-    ) -> Floats:
-        # The tables allow for a car's first extra-roll tile, and `sooner` for any others.
-        held, ends = self._fields.rivals_rerolls(position, seat), np.arange(len(owns))
-        others = tuple([count and count - 1 for count in held])
-        shifts = [self._with_reroll if count else 0 for count in held]
-        shifted = tuple([tuple(map(add, field, shifts)) for field in fields])
-        by_time = self._by_finish_time(seat, seat, others, shifted).take(self._places[seat], axis=1)
-        by_time = by_time.reshape(-1, by_time.shape[2]).T
-        estimates = np.empty((len(rerolls), len(owns), self._players))
-        for index, count in enumerate(rerolls):
-            times = self._pace.times.take(owns + self._with_reroll if count else owns, axis=0)
-            every = sooner(times, max(count - 1, 0)).reshape(len(owns), -1) @ by_time
-            estimates[index] = every.reshape(len(owns), len(fields), -1)[ends, field_of]
-        return estimates
+    def _estimates(self, asked: Sequence[Ends]) -> Floats:
+        """A row of chances for each turn, count of rerolls and end."""
+        estimates = []
+        # Products with one vector at a time are twice as quick as that with a narrow matrix.
+        by_time = chances_among(self._rivals_times(asked))[..., None]
+        for ends, own_by_time in zip(asked, by_time, strict=True):
+            for count in ends.rerolls:
+                # The tables allow for a car's first extra-roll tile, and `sooner` for any others.
+                times = self._times[count > 0].take(ends.owns, axis=0)
+                times = sooner(times, max(count - 1, 0)).reshape(len(times), -1)
+                estimates.append(times @ own_by_time)
+        return np.concatenate(estimates, axis=1)[:, :, 0].T.copy()
 
-    def _field_sums(self, position: MonzaPosition, fields: Sequence[Field]) -> Floats:
-        sums: Floats = self._seat_sums.take([position.turn] * len(fields), axis=0)
-        for place in range(1, self._players):
-            seat = (position.turn + place) % self._players
-            if not position.is_out(seat):
-                sums += self._state_sums[place].take([field[seat] for field in fields], axis=0)
-                sums += self._reroll_sums(position.cars[seat].rerolls)[place]
+    def _rivals_times(self, asked: Sequence[Ends]) -> Floats:
+        """The rivals' times from this round on."""
+        times = np.zeros((len(asked), self._players - 1, *self._pace.times.shape[1:]))
+        for index, (turn, _, field, _) in enumerate(asked):
+            for place, other in enumerate(self._rival_seats[turn.seat]):
+                if (held := turn.rivals_rerolls[other]) is not None:
+                    own = sooner(self._times[held > 0][field[other]], max(held - 1, 0))
+                    if other > turn.seat:  # its next turn is in this round
+                        times[index, place, :-1] = own[1:]
+                    else:
+                        times[index, place] = own
+        return times
+
+    def _car_sums(self, asked: Sequence[Ends]) -> Floats:
+        """What the mover's seat and the cars add to the first layer, for each row of estimates."""
+        shared, owns = [], []
+        for turn, states, field, rerolls in asked:
+            for count in rerolls:
+                sums = self._turn_sums(turn.seat, count, turn.rivals_rerolls)
+                for place, other in enumerate(self._rival_seats[turn.seat], 1):
+                    if turn.rivals_rerolls[other] is not None:
+                        sums = sums + self._state_sums[place, field[other]]
+                shared.append(sums)
+                owns.append(states)
+        rows: Floats = self._state_sums[0].take(np.concatenate(owns), axis=0)
+        rows += np.array(shared).repeat([len(states) for states in owns], axis=0)
+        return rows
+
+    def _sums_of_turn(self, seat: int, rerolls: int, rivals: Sequence[int | None]) -> Floats:
+        held = [rerolls, *(rivals[other] or 0 for other in self._rival_seats[seat])]
+        sums: Floats = self._seat_sums[seat]
+        for count, weights in zip(held, self._by_place, strict=True):
+            sums = sums + self._rerolls_row(count) @ weights
         return sums
 
     def _rerolls_row(self, rerolls: int) -> Floats:
