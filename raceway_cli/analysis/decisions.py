@@ -1,7 +1,7 @@
 """Recorded decisions as JSON lines: data to train on, and positions to test a bot with."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import UNSET, Struct, UnsetType, structs
 
@@ -34,14 +34,25 @@ class DecisionLine(Struct, frozen=True):
     exact: bool | UnsetType = UNSET
 
 
-def decision_lines(
-    record: Record, game: str | None, evaluator: Evaluator | None = None, bot: str | None = None
-) -> Iterator[DecisionLine]:
-    """A game's decisions, all or one bot's. With an evaluator they have values."""
-    answered = [0] * len(record.bots)
-    for position, _, move in record.follow(record.opening()):
-        if position.choices and bot in (None, record.bots[position.seat]):
-            line = decision_line(record, game, position, move, answered[position.seat])
+class Exported(NamedTuple):
+    """A game with its id, whose decisions are wanted: those of one `bot`, or else all."""
+
+    game: str
+    record: Record
+    bot: str | None
+
+    def decisions(self) -> Iterator[tuple[Position, int | None]]:
+        """Each position, as a copy, with the move that was made."""
+        record = self.record
+        for position, _, move in record.follow(record.opening()):
+            if position.choices and self.bot in (None, record.bots[position.seat]):
+                yield position.copy(), move
+
+    def lines(self, evaluator: Evaluator | None) -> Iterator[DecisionLine]:
+        """The decisions as lines. With an evaluator they have values."""
+        answered = [0] * len(self.record.bots)
+        for position, move in self.decisions():
+            line = decision_line(self.record, self.game, position, move, answered[position.seat])
             answered[position.seat] += 1
             if evaluator:
                 line = with_values(line, evaluator.move_values(position), evaluator.exact)

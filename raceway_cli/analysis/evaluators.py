@@ -99,9 +99,7 @@ class Evaluators(Struct, frozen=True):
         setup, players = self.setup, self.players
         if isinstance(own := setup.lookahead(players, self.cache), Lookahead):
             return own
-        features = setup.features(players)
-        if features is None:
-            raise BadInput(f"{setup.game} has no features, so nothing can be trained on it")
+        features = setup.needed_features(players, "training")
         estimate = self.estimate()
         return Expectimax(features, players, estimate.at_any_moment() if estimate else even_chances)
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from inspect import isfunction, ismethod
 from itertools import count
+from typing import Any
 from weakref import WeakValueDictionary
 
 from raceway_cli.bots.names import name_from, numbered
@@ -32,11 +33,13 @@ class FunctionBot(Player):
         self._choose = choose
 
     def choose(self, position: Position) -> int:
-        decision = position.decision
-        assert decision
-        move = self._choose(decision)
+        move = self._choose(self.shown(position))
         from_numpy = hasattr(move, "dtype")
-        return read_move(move.__index__() if from_numpy else move, decision.legal)
+        return read_move(move.__index__() if from_numpy else move, position.legal)
+
+    def shown(self, position: Position) -> Any:
+        """What the function is given."""
+        return position.decision
 
 
 def function_name(function: Callable[..., int], taken: Collection[str]) -> str:

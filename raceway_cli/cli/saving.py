@@ -24,7 +24,7 @@ class Target:
         return self.path is not None
 
     def write(self, data: bytes) -> None:
-        with self._opened() as file:
+        with self.opened() as file:
             file.write(data)
 
     @contextmanager
@@ -33,13 +33,14 @@ class Target:
         if not self:
             yield
             return
-        with self._opened() as file:
+        with self.opened() as file:
             text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="\n")
             with text, redirect_stdout(text):
                 yield
 
     @contextmanager
-    def _opened(self) -> Iterator[BinaryIO]:
+    def opened(self) -> Iterator[BinaryIO]:
+        """The file, which takes the place of an earlier one once the block has ended well."""
         assert self.path
         check_target(self.path, self._kind, self._inputs)  # the command may have put a file there
         follows_link = self.path.is_symlink() and not is_stream(self.path)

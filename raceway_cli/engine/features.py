@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, cast
 
 from raceway_cli.engine.evaluator import P
 from raceway_cli.engine.position import Position
@@ -28,11 +28,16 @@ class Features(Generic[P]):
 
     def array(self, position: P, seat: int) -> "NDArray[np.float32]":
         """The features as a new array."""
-        import numpy as np
-
-        row = array("f", bytes(4 * self.size))
+        row = zeros(self.size)
         self.write(position, seat, row, 0)
-        return np.array(row, np.float32)
+        return as_numpy(row)
+
+    def after_moves(self, position: P) -> "NDArray[np.float32]":
+        """A row for each legal move: the features after it, as the seat that makes it sees them."""
+        rows = zeros(position.choices * self.size)
+        for index in range(position.choices):
+            self.write(cast(P, position.after(index)), position.seat, rows, index * self.size)
+        return as_numpy(rows).reshape(-1, self.size)
 
 
 class StateFeatures(Features[Position]):
@@ -49,8 +54,23 @@ class StateFeatures(Features[Position]):
                 f"{position.setup.game}: `observe` gives {len(observed)} numbers for this state, "
                 f"but {self.size} for the first"
             )
-        for index, feature in enumerate(observed):
-            row[at + index] = min(max(float(feature), 0.0), 1.0)
+        for value in observed:
+            if value:  # most are 0
+                feature = float(value)
+                row[at] = 1.0 if feature > 1 else max(feature, 0.0)
+            at += 1
+
+
+def zeros(count: int) -> Any:
+    """Room for so many features. It is quicker to write to than an array of numpy's."""
+    return array("f", [0]) * count
+
+
+def as_numpy(features: Any) -> "NDArray[np.float32]":
+    """An array of numpy's over the same memory."""
+    import numpy as np
+
+    return np.frombuffer(features, np.float32)
 
 
 def saturated(count: float, half: float) -> float:

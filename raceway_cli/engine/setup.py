@@ -61,7 +61,7 @@ class Setup(ABC):
         """The position before any dice."""
         return self.opening(players)
 
-    def position(self, turn: Mapping[str, Any] | Decision) -> Position:
+    def position(self, turn: Mapping[str, Any] | Decision | Position) -> Position:
         """The position of a `turn` message or of a decision. Raises BadInput if it cannot be."""
         checked = self._read_turn(turn)
         self.check_players(self.players_in(checked.state))
@@ -109,8 +109,8 @@ class Setup(ABC):
         position.settle()
         return position
 
-    def _read_turn(self, turn: Mapping[str, Any] | Decision) -> TurnKeys:
-        if isinstance(turn, Decision):
+    def _read_turn(self, turn: Mapping[str, Any] | Decision | Position) -> TurnKeys:
+        if isinstance(turn, Decision | Position):
             turn = {"seat": turn.seat, "decision": turn.kind, "state": turn.state}
         try:
             # A live state becomes plain data, and numpy's integers become Python's.
@@ -147,6 +147,13 @@ class Setup(ABC):
                 f"these rules seat {span} players, not {players}"
                 + (f"; `--set players.{bound}={players}` changes that" if players > 0 else "")
             )
+
+    def needed_features(self, players: int, by: str) -> "Features":
+        """The game's features. Raises BadInput if it has none, saying what they are needed `by`."""
+        features = self.features(players)
+        if features is None:
+            raise BadInput(f"{self.game} has no features, which {by} needs")
+        return features
 
     def as_files(self) -> dict[str, Any]:
         """The rules and the board as plain data, which `loading.restore` reads back."""
@@ -246,6 +253,10 @@ class Setup(ABC):
     def actions(self, players: int) -> "Actions | None":
         """How moves are numbered in the training environments."""
         return None
+
+    def most_moves(self, players: int) -> int:
+        """A bound on the legal moves of a decision, for the training environments."""
+        return 5000
 
     def solver(self, cache: Path | None) -> "Solver | None":
         """What works out exact figures. `cache` is a folder to keep them in."""

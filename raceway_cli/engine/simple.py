@@ -89,6 +89,9 @@ class SimpleGame(Setup):
         moves = self.all_moves(players)
         return ListedActions(moves) if moves else None
 
+    def most_moves(self, players: int) -> int:
+        return len(self.all_moves(players)) or super().most_moves(players)
+
     @classmethod
     def read(cls, rules: Node, board: Node) -> Self:
         with rules.locating():

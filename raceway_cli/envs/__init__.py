@@ -1,22 +1,29 @@
-"""Environments for reinforcement learning. They need the extra `rl`; `choose_with` does not."""
+"""Environments for reinforcement learning, and what a bot needs to play by what it has learnt.
+
+The environments need the extra `rl`; `choose_with` and `move_features` do not.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.registry import DEFAULT_RULES
 from raceway_cli.engine.setup import Setup
-from raceway_cli.envs.encoding import choose_with
+from raceway_cli.envs.policies import choose_with, move_features
 from raceway_cli.errors import BadInput, MachineError
 from raceway_cli.players.wire import Limits
 
 if TYPE_CHECKING:
     from raceway_cli.envs.aec import AecEnv
     from raceway_cli.envs.solo import GymEnv
+    from raceway_cli.envs.terms import Opponent
+    from raceway_cli.envs.vector import ManyGames
 
-__all__ = ["choose_with", "env", "gym_env"]
+__all__ = ["choose_with", "env", "gym_env", "move_features", "vector_env"]
+
+_IDS = {"Monza": "monza", "MonzaPro": "monza-pro", "RollingRaceway": "rolling-raceway"}
 
 
 def env(
@@ -37,22 +44,57 @@ def env(
 
 def gym_env(
     rules: str | Path | Setup = DEFAULT_RULES,
-    opponents: Sequence[str] | None = None,
+    opponents: "Sequence[Opponent] | None" = None,
     *,
     board: str | Path | None = None,
     overrides: Mapping[str, Any] | None = None,
     seat: int | None = None,
+    actions: Literal["fixed", "moves"] = "fixed",
+    reward: Literal["win", "advantage"] = "win",
+    weights: str | Path | None = None,
     render_mode: str | None = None,
     limits: Limits | None = None,
     sandbox: bool = False,
     home: str | Path | None = None,
 ) -> "GymEnv":
-    """A Gymnasium environment for one agent among named bots, in a `seat` or a random one."""
+    """A Gymnasium environment for one agent among bots, in a `seat` or a random one."""
     with _needing_the_extra():
-        from raceway_cli.envs.solo import GymEnv, Opponents
+        from raceway_cli.envs.solo import GymEnv
+        from raceway_cli.envs.terms import Terms
 
     setup = _setup(rules, board, overrides)
-    return GymEnv(setup, Opponents(setup, opponents, limits, sandbox, home), seat, render_mode)
+    terms = Terms(setup, opponents, seat, actions, reward, weights, limits, sandbox, home)
+    return GymEnv(terms, render_mode)
+
+
+def vector_env(
+    rules: str | Path | Setup = DEFAULT_RULES,
+    num_envs: int = 256,
+    opponents: "Sequence[Opponent] | None" = None,
+    *,
+    board: str | Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    seat: int | None = None,
+    actions: Literal["fixed", "moves"] = "fixed",
+    reward: Literal["win", "advantage"] = "win",
+    weights: str | Path | None = None,
+    render_mode: str | None = None,
+    limits: Limits | None = None,
+    sandbox: bool = False,
+    home: str | Path | None = None,
+    copy: bool = True,
+) -> "ManyGames":
+    """A Gymnasium `VectorEnv` that plays `num_envs` games of `gym_env` at once.
+
+    Without `copy`, each step writes its observations and masks into the same arrays.
+    """
+    with _needing_the_extra():
+        from raceway_cli.envs.terms import Terms
+        from raceway_cli.envs.vector import ManyGames
+
+    setup = _setup(rules, board, overrides)
+    terms = Terms(setup, opponents, seat, actions, reward, weights, limits, sandbox, home)
+    return ManyGames(terms, num_envs, render_mode, copy)
 
 
 def _setup(
@@ -73,3 +115,20 @@ def _needing_the_extra() -> Iterator[None]:
         raise MachineError(
             f"this environment needs {error.name}; in a clone of raceway, run: pip install '.[rl]'"
         ) from None
+
+
+def _register() -> None:
+    """Give the built-in rules ids for `gymnasium.make` and `make_vec`."""
+    import gymnasium
+
+    for name, rules in _IDS.items():
+        gymnasium.register(
+            f"raceway/{name}-v0",
+            entry_point=f"{__name__}:gym_env",
+            vector_entry_point=f"{__name__}:vector_env",
+            kwargs={"rules": rules},
+        )
+
+
+with suppress(ModuleNotFoundError):
+    _register()

@@ -8,7 +8,8 @@ from pettingzoo import AECEnv
 
 from raceway_cli.engine.setup import Setup
 from raceway_cli.envs.encoding import Encoding
-from raceway_cli.envs.episode import RENDER_MODES, Episode, check_render_mode, first_with_a_decision
+from raceway_cli.envs.episode import Dealer, Episode
+from raceway_cli.envs.rendering import RENDER_MODES, check_render_mode, render
 
 
 class AecEnv(AECEnv):  # type: ignore[misc]
@@ -24,7 +25,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
         self.render_mode = check_render_mode(render_mode)
         self.possible_agents = [f"seat_{seat}" for seat in range(players)]
         self._setup, self._encoding = setup, Encoding(setup, players)
-        self._rng = np.random.default_rng()
+        self._dealer = Dealer(np.random.default_rng())
         features, actions = self._encoding.observation_size, self._encoding.actions.size
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -43,18 +44,18 @@ class AecEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         if seed is not None:
-            self._rng = np.random.default_rng(seed)
+            self._dealer = Dealer(np.random.default_rng(seed))
         self.agents = list(self.possible_agents)
-        self._episode = first_with_a_decision(
-            lambda dice: Episode(self._encoding, self._setup.start(len(self.agents)), dice),
-            self._rng,
-        )
+        self._episode = self._dealer.first_with_a_decision(self._deal)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.possible_agents[self._episode.position.seat]
+
+    def _deal(self, dice: str) -> Episode:
+        return Episode(self._encoding, self._setup.start(len(self.agents)), dice)
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat, choice = self.possible_agents.index(agent), self._episode.choice
@@ -76,7 +77,7 @@ class AecEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        return self._episode.render(self.render_mode)
+        return render(self._episode.position, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""

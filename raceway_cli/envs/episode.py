@@ -1,74 +1,77 @@
-"""What both environments share: one seeded game, stepped by actions, and its text."""
+"""What all the environments share: one seeded game that is stepped by actions, and its dice."""
 
 import operator
 from collections.abc import Callable
-from typing import SupportsIndex
+from typing import Any, Final, SupportsIndex
 
-import numpy as np
+from mypy_extensions import mypyc_attr
 
-from raceway_cli.engine.decision import to_json
 from raceway_cli.engine.position import Position
-from raceway_cli.envs.encoding import Choice, Encoding
+from raceway_cli.envs.encoding import ILLEGAL, UNFINISHED, Choice, Encoding
 from raceway_cli.errors import BadInput
-from raceway_cli.views.terminal.board import draw_board
 
-RENDER_MODES = ["ansi", "human"]
-_MOST_DEALS = 1000
+_MOST_DEALS: Final = 1000
+_DRAWN_AHEAD: Final = 640  # bytes, since a call of numpy's takes as long as several steps
 
 
+@mypyc_attr(serializable=True)
 class Episode:
     """A game, and the choice that is being made in it."""
 
     def __init__(self, encoding: Encoding, position: Position, seed: str) -> None:
         self.position, self.seed = position, seed
+        self.move = UNFINISHED  # what the last action came to
         self._encoding = encoding
-        self.go_on()
+        self._choice: Choice | None = None
+        position.roll_on(seed)
 
-    def go_on(self) -> None:
-        """Roll the dice up to the next decision."""
-        self.position.roll_on(self.seed)
-        self.choice = Choice(self._encoding, self.position)
+    @property
+    def choice(self) -> Choice:
+        if self._choice is None:
+            self._choice = Choice(self._encoding, self.position)
+        return self._choice
 
     def step(self, action: SupportsIndex) -> bool:
         """Take an action and say whether it was legal. As for a bot, one that is not forfeits."""
-        number = operator.index(action)
-        is_legal = self.choice.allows(number)
-        if not is_legal:
-            self.position.forfeit()
-        elif (index := self.choice.take(number)) is not None:
-            self.position.play(index)
+        if self.position.outcome is not None:
+            raise ValueError("the game is over; `reset` begins the next")
+        self.move = self.choice.take(operator.index(action))
+        if self.move != UNFINISHED:
+            self.play(self.move)
+        return self.move != ILLEGAL
+
+    def play(self, move: int) -> None:
+        """Make a legal move, or forfeit for ILLEGAL, and roll the dice up to the next decision."""
+        if move == ILLEGAL:
+            self.position.apply_forfeit()
         else:
-            return True
-        self.go_on()
-        return is_legal
-
-    def render(self, mode: str | None) -> str | None:
-        """The board as text: returned for `ansi`, and printed for `human`."""
-        if mode is None:
-            return None
-        setup, state = self.position.setup, self.position.state
-        text = (
-            draw_board(setup, width=80, color=False, state=state)
-            if setup.view()
-            else to_json(state)
-        )
-        if mode == "ansi":
-            return text
-        print(text)
-        return None
+            self.position.apply_move(move)
+        self.position.roll_on(self.seed)
+        self._choice = None
 
 
-def first_with_a_decision(deal: Callable[[str], Episode], rng: np.random.Generator) -> Episode:
-    """A new episode. A game that ends before the agent is asked anything is dealt again."""
-    for _ in range(_MOST_DEALS):
-        episode = deal(rng.bytes(16).hex())
-        if episode.position.outcome is None:
-            return episode
-    raise BadInput(f"{episode.position.setup.title} has no decisions to learn")
+@mypyc_attr(serializable=True)
+class Dealer:
+    """Draws each game's dice and seat from a generator of numpy's."""
 
+    def __init__(self, rng: Any) -> None:
+        self.rng = rng
+        self._ahead = b""
 
-def check_render_mode(mode: str | None) -> str | None:
-    """The mode, if it is one of ours."""
-    if mode is not None and mode not in RENDER_MODES:
-        raise BadInput(f"render_mode is ansi, human or None, not {mode!r}")
-    return mode
+    def first_with_a_decision(self, deal: Callable[[str], Episode]) -> Episode:
+        """A new episode. A game that ends before the agent is asked anything is dealt again."""
+        for _ in range(_MOST_DEALS):
+            episode = deal(self._draw(16).hex())
+            if episode.position.outcome is None:
+                return episode
+        raise BadInput(f"{episode.position.setup.title} has no decisions to learn")
+
+    def seat(self, seats: int) -> int:
+        """One of so many seats."""
+        return int.from_bytes(self._draw(4), "little") * seats >> 32 if seats > 1 else 0
+
+    def _draw(self, count: int) -> bytes:
+        if len(self._ahead) < count:
+            self._ahead += self.rng.bytes(_DRAWN_AHEAD)
+        drawn, self._ahead = self._ahead[:count], self._ahead[count:]
+        return drawn

@@ -41,6 +41,7 @@ PICTURE = Output("a picture from raceway", r"(<\?xml.*\s)?<svg [^>]*>\s*<title>.
 REPLAY = Output("a replay file", r'\{"format":\d+,"rules":')
 BOT_INPUT = Output("a bot's input", r'\{"type":"hello",')
 GAMES = Output("a list of games or decisions", r'\{"(id|game)":"\d+:')
+ARRAYS = Output("decisions as arrays", r"(?s)PK\x03\x04.{,26}setup\.npy")
 MARKS = Output("a list of marks", r"id,bot,rank,elo,.*,unranked,detail\n", private=True)
 GRADES = Output(
     "a list of grades", r'id,name,mark,error,|\{"rules":".*","deals":\d+,"points":', private=True

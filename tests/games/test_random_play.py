@@ -12,7 +12,6 @@ from raceway_cli import check_game
 from raceway_cli.engine.loading import restore
 from raceway_cli.engine.record import Fault, Record
 from raceway_cli.errors import BadInput
-from raceway_cli.games.monza.board import most_moves
 from tests.games import naive_monza
 from tests.games.scenes import COLORS, set_up
 
@@ -138,7 +137,7 @@ def check_monza(setup, decision):
     assert legal == naive_monza.legal_moves(setup, decision)
     spaces, cars = setup.board.spaces, decision.state.cars
     if decision.kind == "move":
-        assert len(legal) <= most_moves(setup.board, setup.rules.dice, len(setup.rules.colors))
+        assert len(legal) <= setup.most_moves(2)
     for car in cars:
         assert (car.progress, car.finished is None) == (
             spaces[car.space].front,

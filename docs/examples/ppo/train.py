@@ -8,9 +8,10 @@ from sb3_contrib import MaskablePPO
 
 from raceway_cli.envs import gym_env
 
-steps = int(sys.argv[1]) if sys.argv[1:] else 200_000
-env = gym_env(rules="rolling-raceway", opponents=["greedy"])
-model = MaskablePPO("MlpPolicy", env, gamma=1, batch_size=512, n_epochs=4, seed=1)
+steps = int(sys.argv[1]) if sys.argv[1:] else 100_000
+env = gym_env(rules="rolling-raceway", opponents=["greedy"], reward="advantage")
+# A move's advantage already counts the rest of the game, so later rewards are left out.
+model = MaskablePPO("MlpPolicy", env, gamma=0, learning_rate=0.001, batch_size=512, seed=1)
 model.learn(steps)
 
 # The bot needs only the layers from an observation to the actions' scores, and so no torch.

@@ -142,8 +142,10 @@ def as_file(board: MonzaBoard) -> MonzaBoardFile:
     return MonzaBoardFile(name=board.name, lanes=tuple(lanes))
 
 
-def most_moves(board: MonzaBoard, dice: int, tiles: int) -> int:
+def most_moves(board: MonzaBoard, rules: MonzaRules) -> int:
     """The most moves, each an (end, steps, tiles), that a car could have if all colors fitted."""
+    dice = max(rules.dice, rules.turbo_dice)
+    tiles = len(rules.colors) if rules.accelerators else 0
     ends = [1 << space.id for space in board.spaces]  # by start, a bit for each space reached
     moves = [1] * len(ends)
     for steps in range(1, dice + tiles + 1):
@@ -154,8 +156,7 @@ def most_moves(board: MonzaBoard, dice: int, tiles: int) -> int:
 
 
 def check_move_count(board: MonzaBoard, rules: MonzaRules) -> None:
-    tiles = len(rules.colors) if rules.accelerators else 0
-    moves = most_moves(board, max(rules.dice, rules.turbo_dice), tiles)
+    moves = most_moves(board, rules)
     if moves > MAX_MOVES:
         raise Problem(
             f"a roll could have {moves:,} legal moves on this board, over the limit of "

@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from raceway_cli.engine.features import Features, saturated
 from raceway_cli.games.monza.position import BONUS, Car, MonzaPosition
+from raceway_cli.games.monza.rolls import BITS, COUNT
 from raceway_cli.games.monza.track import Track
 
 # A car's features begin with these, and go on with one for each tile and one for each space.
@@ -69,7 +70,8 @@ class MonzaFeatures(Features[MonzaPosition]):
         row[at + _TILES + self._colors + car.space] = 1.0
 
     def _write_dice(self, dice: int, row: Any, at: int) -> None:
-        if dice:
-            shown = self._track.rolls.dice_colors(dice)
-            for face, color in enumerate(self._track.colors):
-                row[at + face] = shown.count(color) / self._most_dice
+        while dice:
+            if dice & COUNT:
+                row[at] = (dice & COUNT) / self._most_dice
+            dice >>= BITS
+            at += 1

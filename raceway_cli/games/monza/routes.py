@@ -35,6 +35,7 @@ class Moves:
         # These are filled in when the moves are first shown to a player.
         self.drives: Sequence[Drive] | None = None
         self.ends: tuple[int, ...] = ()
+        self.actions: list[int] | None = None  # and these for a training environment
 
     def end(self, index: int) -> int:
         """The space on which a move ends."""

@@ -1,6 +1,7 @@
 """Monza's rules and board, put together."""
 
 from collections.abc import Sequence
+from math import prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -18,6 +19,7 @@ from raceway_cli.games.monza.board import (
     as_file,
     check_move_count,
     lay_out,
+    most_moves,
 )
 from raceway_cli.games.monza.events import where
 from raceway_cli.games.monza.greedy import greedy
@@ -159,6 +161,12 @@ class MonzaSetup(Setup):
         from raceway_cli.games.monza.actions import MonzaActions
 
         return MonzaActions(self.rules, self.track)
+
+    def most_moves(self, players: int) -> int:
+        # The most ways to pick dice come of a roll whose colors are spread evenly.
+        colors, dice = len(self.rules.colors), self.rules.dice if self.rules.rerolls else 0
+        rerolls = prod((dice + color) // colors + 1 for color in range(colors))
+        return max(most_moves(self.board, self.rules), rerolls)
 
     def solver(self, cache: Path | None) -> "Solver":
         from raceway_cli.games.monza.analysis.solved import MonzaSolver

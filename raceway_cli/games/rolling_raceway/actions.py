@@ -17,16 +17,17 @@ class RacewayActions(Actions[RacewayPosition]):
         self._gifts = {kind: action for action, kind in enumerate(rules.cards, len(plays))}
         super().__init__(len(plays) + len(self._gifts), parts=len(self._gifts))
 
-    def of_moves(self, position: RacewayPosition) -> list[tuple[int, ...]]:
-        if position.stage == GIVE:
-            return [
-                tuple(self._gifts[kind] for kind, count in move.give.items() for _ in range(count))
-                for move in position.legal
-            ]
-        actions: list[tuple[int, ...]] = []
-        for move in position.legal:
-            seats_on = (
-                0 if move.target is None else (move.target - position.seat) % position.players
-            )
-            actions.append((self._plays[move.card, move.count, seats_on],))
+    def of_moves(self, position: RacewayPosition) -> list[int]:
+        actions = [0]
+        for play in position.plays.options[1:]:
+            seats_on = (play.target - position.seat) % position.players if play.stun else 0
+            actions.append(self._plays[play.card, play.count, seats_on])
         return actions
+
+    def parts_of_moves(self, position: RacewayPosition) -> list[list[int]] | None:
+        if position.stage != GIVE:
+            return None
+        return [
+            [self._gifts[kind] for kind, count in move.give.items() for _ in range(count)]
+            for move in position.splits
+        ]

@@ -1,0 +1,2 @@
+run: [python3, bot.py]
+requirements: requirements.txt
