@@ -26,7 +26,7 @@ class Reporter:
     def note(self, text: str) -> None:
         pass
 
-    def show_progress(self, done: int, total: int | None, what: str) -> None:
+    def show_progress(self, done: int, total: int | None, what: str, unit: str) -> None:
         pass
 
     def end_progress(self) -> None:
@@ -76,9 +76,9 @@ def note(text: str, once: bool = False) -> None:
         _reporter().note(text)
 
 
-def show_progress(done: int, total: int | None, what: str = "") -> None:
-    """Say that `done` of `total` games are done. The first call says where this run began."""
-    _reporter().show_progress(done, total, what)
+def show_progress(done: int, total: int | None, what: str = "", unit: str = "games") -> None:
+    """Say that `done` of `total` are done. The first call says where this run began."""
+    _reporter().show_progress(done, total, what, unit)
 
 
 def end_progress() -> None:

@@ -36,22 +36,19 @@ def user(tmp_path, request):
     someone.end_processes()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(autouse=True, scope="session")
 def tables(tmp_path_factory):
     """A cache of solutions and tables, which all of pytest's workers share for one run."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "tables"
-    folder.mkdir(exist_ok=True)
-    return folder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RACEWAY_CACHE", str(folder))
+        yield folder
 
 
 @pytest.fixture(autouse=True)
-def _own_home(tmp_path, monkeypatch, tables, request):
-    home = tmp_path / ".raceway"
-    monkeypatch.setenv("RACEWAY_HOME", str(home))
-    if not WINDOWS and not request.node.get_closest_marker("empty_home"):
-        home.mkdir()
-        (home / "cache").symlink_to(tables)
+def _own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RACEWAY_HOME", str(tmp_path / ".raceway"))
 
 
 @pytest.fixture(autouse=True, scope="session")

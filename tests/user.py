@@ -53,6 +53,13 @@ def unruly(*flags, name="unruly"):
     return f"{name}=" + shlex.join([sys.executable, "-S", str(UNRULY), *map(str, flags)])
 
 
+def starts_in(log):
+    """The games in an unruly bot's log, each as its process and the seed that it was given."""
+    entries = map(json.loads, log.read_text().splitlines())
+    starts = (entry for entry in entries if '"type":"start"' in entry.get("line", ""))
+    return [(entry["process"], json.loads(entry["line"])["seed"]) for entry in starts]
+
+
 def bots(*names):
     return [word for name in names for word in ("--bot", name)]
 

@@ -24,6 +24,7 @@ FILES = [
     "system/test_windows.py",
     "running/test_resuming.py",
     "running/test_runs.py",
+    "running/test_slow_starters.py",
     "running/test_survival.py",
 ]
 LEFT_OUT = {

@@ -2,14 +2,18 @@
 
 A file is a checksum followed by numpy's archive of plain arrays. It is written whole, under a lock
 that makes other processes wait for it. Whatever goes wrong on disk costs time and nothing else.
+Once the folder is full, the files that have not been used for longest are removed.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+import os
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import copy_context
 from functools import lru_cache
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
+from threading import Timer
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +21,7 @@ from numpy.typing import NDArray
 
 from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.errors import RacewayError
+from raceway_cli.reporter import end_progress, note, show_progress
 from raceway_cli.system.files import write_whole
 from raceway_cli.system.locks import locked
 
@@ -26,6 +31,8 @@ TABLES_VERSION = 3
 Tables = dict[str, NDArray[Any]]
 T = TypeVar("T")
 
+MAX_BYTES = 2_000_000_000
+_LONG = 2  # seconds
 _REFUSAL = "unsolved"
 _CHECKSUM_BYTES = sha256().digest_size
 
@@ -58,13 +65,34 @@ class TableCache(NamedTuple):
                 return _attempt(build)
             if tables := _read(folder / file):
                 return tables
-            with _locked_if_possible(folder / f"{file}.lock"):
+            with _told_if_long(folder), _locked_if_possible(folder / f"{file}.lock"):
                 return _read(folder / file) or _write(folder / file, _attempt(build))
 
         tables = remembered((file, folder), fetch)
         if _REFUSAL in tables:
             raise Unsolved(str(tables[_REFUSAL]))
         return tables
+
+
+def in_steps(steps: Iterable[T], total: int | None = None) -> Iterator[T]:
+    """The steps of a loop that builds tables, whose progress is shown."""
+    try:
+        for done, step in enumerate(steps):
+            show_progress(done, total, "working out tables", unit="steps")
+            yield step
+    finally:
+        end_progress()
+
+
+@contextmanager
+def _told_if_long(folder: Path) -> Iterator[None]:
+    text = f"Working out tables for these rules. That is done once, and they are kept in {folder}."
+    timer = Timer(_LONG, copy_context().run, (note, text, True))
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def _attempt(build: Callable[[], Tables]) -> Tables:
@@ -90,6 +118,8 @@ def _read(path: Path) -> Tables | None:
         return None
     if checksum != _checksum(path, archive):
         return None
+    with suppress(OSError):
+        os.utime(path)
     with np.load(BytesIO(archive), allow_pickle=False) as tables:
         return dict(tables)
 
@@ -101,7 +131,17 @@ def _write(path: Path, tables: Tables) -> Tables:
     archive = buffer.getvalue()
     with suppress(OSError, RacewayError):
         write_whole(path, _checksum(path, archive) + archive)
+        _make_room(path.parent)
     return tables
+
+
+def _make_room(folder: Path) -> None:
+    files = [(file.stat(), file) for file in folder.glob("*.tables")]
+    files.sort(key=lambda entry: entry[0].st_mtime, reverse=True)
+    kept = 0
+    for facts, file in files:
+        if (kept := kept + facts.st_size) > MAX_BYTES:
+            file.unlink()
 
 
 def _checksum(path: Path, archive: bytes) -> bytes:

@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
-from raceway_cli.analysis.learning.weights import Weights, read_weights, shipped_weights
+from raceway_cli.analysis.learning.weights import (
+    AFTERSTATES_FORMAT,
+    Weights,
+    read_weights,
+    shipped_weights,
+)
 from raceway_cli.engine.evaluator import Evaluator, Solver, Unsolved
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
@@ -94,13 +99,15 @@ class Evaluators(Struct, frozen=True):
     def lookahead(self) -> "Lookahead":
         """A new search over a network, which is yet to be loaded. Raises BadInput."""
         from raceway_cli.analysis.learning.leaves import even_chances
-        from raceway_cli.analysis.learning.lookahead import Expectimax, Lookahead
+        from raceway_cli.analysis.learning.lookahead import Afterstates, Expectimax, Lookahead
 
         setup, players = self.setup, self.players
         if isinstance(own := setup.lookahead(players, self.cache), Lookahead):
             return own
         features = setup.needed_features(players, "training")
-        estimate = self.estimate()
+        estimate, weights = self.estimate(), self.weights
+        if weights.format == AFTERSTATES_FORMAT if weights else not estimate:
+            return Afterstates(features, players, even_chances)
         return Expectimax(features, players, estimate.at_any_moment() if estimate else even_chances)
 
 

@@ -98,7 +98,7 @@ class HomeOption(Home, OptionGroup):
         self,
         folder_of_home: Annotated[
             Path | None,
-            option("--home DIR", "Stored bots and caches. Default: RACEWAY_HOME or .raceway."),
+            option("--home DIR", "Stored bots and results. Default: RACEWAY_HOME or .raceway."),
         ] = None,
     ) -> None:
         super().__init__(folder_of_home)

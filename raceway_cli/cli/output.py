@@ -49,7 +49,7 @@ class StderrReporter(Reporter):
     def note(self, text: str) -> None:
         self.alert(text)
 
-    def show_progress(self, done: int, total: int | None, what: str) -> None:
+    def show_progress(self, done: int, total: int | None, what: str, unit: str) -> None:
         now = monotonic()
         if self._began is None:
             self._began, self._shown = (now, done), now
@@ -57,7 +57,7 @@ class StderrReporter(Reporter):
         if now - self._shown < (_REDRAW_EVERY if on_terminal else _LINE_EVERY):
             return
         self._shown = now
-        parts = [f"{done:,} games" if total is None else f"{done:,}/{total:,} games"]
+        parts = [f"{done:,} {unit}" if total is None else f"{done:,}/{total:,} {unit}"]
         if (rate := (done - self._began[1]) / (now - self._began[0])) > 0:
             parts.append(f"{rate:,.0f}/s" if rate >= 10 else f"{rate:.2g}/s")
             if total is not None:

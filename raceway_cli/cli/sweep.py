@@ -1,8 +1,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
-from typing import Annotated, Literal
+from typing import Annotated
 
+from raceway_cli.bots.finding import find_bot, refuse_human
 from raceway_cli.cli import options
 from raceway_cli.cli.options import OUTPUT
 from raceway_cli.cli.parsing import number, option
@@ -11,6 +12,7 @@ from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput
 from raceway_cli.experiments.sweep import MAX_DEALS, Variant
 from raceway_cli.experiments.sweep import sweep as run_sweep
+from raceway_cli.experiments.sweep_games import Contender
 from raceway_cli.system.machine import usable_cores
 from raceway_cli.system.outputs import SWEEP
 from raceway_cli.text import fold, quoted
@@ -27,8 +29,7 @@ def sweep(
     ] = None,
     deals: Annotated[int, number("--deals N", "For each variant.", 2, MAX_DEALS)] = 1000,
     bot: Annotated[
-        Literal["perfect", "expert", "greedy", "random"] | None,
-        option("--bot", "Who plays. Default: the strongest that can.", case_sensitive=False),
+        str | None, option("--bot BOT", "Who plays. Default: `perfect`, or else `expert`.")
     ] = None,
     seed: options.Seed = None,
     home: options.HomeOption,
@@ -38,6 +39,8 @@ def sweep(
     ] = "table",
     save: options.Save = None,
     workers: options.Workers = None,
+    limits: options.LimitOptions,
+    sandbox: options.Sandboxed = False,
 ) -> None:
     """Play variants on shared dice, and show how fair, long, tense and skilful each one is.
 
@@ -46,12 +49,17 @@ def sweep(
     \b
     Examples:
       raceway sweep --vary board=oval,my-track.yaml
+      raceway sweep --vary dice=5,6 --bot ./mybot
       raceway sweep --rules rolling-raceway --vary laps=2,4 --vary players=2,4
       raceway sweep --rules rolling-raceway --vary "again_on=[],[12]" --format html --save a.html
     """
     target, seed = Target(save, SWEEP), seed or random_seed()[:8]
     variants = [_variant(values, rules) for values in _combinations(vary or [])]
-    report = run_sweep(variants, deals, seed, bot, workers or usable_cores(), home.cache)
+    found = None if bot is None else find_bot(bot, home)
+    if found:
+        refuse_human(found)
+    contender = Contender(found, home, limits.resolved(), sandbox)
+    report = run_sweep(variants, deals, seed, contender, workers or usable_cores())
     with target.printing():
         print(render(report, format, rules.changes or []))
 

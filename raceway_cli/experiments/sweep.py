@@ -4,7 +4,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import sub
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,6 +12,7 @@ from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
 from raceway_cli.experiments.sweep_games import (
+    Contender,
     DealFigures,
     Figures,
     Matchup,
@@ -28,6 +28,7 @@ MAX_DEALS = 2_000_000
 """Over all variants, since every deal's figures are kept for pairing."""
 
 _DEALS_A_BLOCK = 50
+_DEALS_A_PROCESS = 250  # for an external bot, which each block starts anew
 _DEALS_FOR_EACH_SKILL_DEAL = 5
 
 
@@ -106,27 +107,27 @@ class _Samples:
 
 
 def sweep(
-    variants: Sequence[Variant],
-    deals: int,
-    seed: str,
-    bot: str | None,
-    workers: int,
-    cache: Path | None,
+    variants: Sequence[Variant], deals: int, seed: str, contender: Contender, workers: int
 ) -> Sweep:
-    """Play every variant. `bot` is a built-in, or None for the strongest that each variant has."""
+    """Play every variant."""
     if deals * len(variants) > MAX_DEALS:
         raise BadInput(
             f"{len(variants)} variants of {deals:,} deals are over the limit of {MAX_DEALS:,} deals"
         )
     skill_deals = max(deals // _DEALS_FOR_EACH_SKILL_DEAL, 2)
-    matchups = [Matchup(Evaluators(each.setup, each.players, cache), bot) for each in variants]
-    distinct = list(dict.fromkeys(matchups))
+    played = [Evaluators(each.setup, each.players, contender.home.cache) for each in variants]
+    distinct = list(dict.fromkeys(played))
     with Pool(workers) as pool:
-        samples = [_Samples(*prepared) for prepared in pool.map(prepare, distinct)]
+        samples = []
+        show_progress(0, len(distinct), "being prepared", unit="variants")
+        for prepared in pool.map(prepare, [(each, contender) for each in distinct]):
+            samples.append(_Samples(*prepared))
+            show_progress(len(samples), len(distinct), "being prepared", unit="variants")
+        end_progress()
         _play(pool, samples, deals, skill_deals, seed)
     for each in samples:
         each.take_luck_out()
-    in_order = [samples[distinct.index(matchup)] for matchup in matchups]
+    in_order = [samples[distinct.index(each)] for each in played]
     reports = [
         _report(variant, own, in_order[0] if index else None)
         for index, (variant, own) in enumerate(zip(variants, in_order, strict=True))
@@ -135,8 +136,10 @@ def sweep(
 
 
 def _play(pool: Pool, samples: list[_Samples], deals: int, skill_deals: int, seed: str) -> None:
-    by_matchup = {each.matchup: each for each in samples}
-    blocks = [block for each in by_matchup for block in _blocks(each, deals, skill_deals, seed)]
+    by_variant = {each.matchup.evaluators: each for each in samples}
+    blocks = [
+        block for each in samples for block in _blocks(each.matchup, deals, skill_deals, seed)
+    ]
     games = [
         len(block.deals) * (block.matchup.evaluators.players if block.opponent else 1)
         for block in blocks
@@ -145,7 +148,7 @@ def _play(pool: Pool, samples: list[_Samples], deals: int, skill_deals: int, see
     show_progress(done, total)
     for block, size, played in zip(blocks, games, pool.map(play_block, blocks), strict=True):
         for deal in played:
-            by_matchup[block.matchup].add(deal)
+            by_variant[block.matchup.evaluators].add(deal)
         done += size
         show_progress(done, total)
     end_progress()
@@ -153,14 +156,15 @@ def _play(pool: Pool, samples: list[_Samples], deals: int, skill_deals: int, see
 
 def _blocks(matchup: Matchup, deals: int, skill_deals: int, seed: str) -> Iterator[SweepBlock]:
     counts: dict[str | None, int] = {None: deals}
-    if matchup.evaluators.players > 1 and matchup.bot != "random":
-        if matchup.bot != "greedy" and matchup.evaluators.setup.greedy():
+    if matchup.evaluators.players > 1 and not matchup.is_builtin("random"):
+        if not matchup.is_builtin("greedy") and matchup.evaluators.setup.greedy():
             counts["greedy"] = skill_deals
         counts["random"] = skill_deals
     for opponent, count in counts.items():
         numbers = range(1, count + 1)
-        for first in range(0, count, _DEALS_A_BLOCK):
-            yield SweepBlock(matchup, opponent, seed, numbers[first : first + _DEALS_A_BLOCK])
+        size = _DEALS_A_PROCESS if matchup.program else _DEALS_A_BLOCK
+        for first in range(0, count, size):
+            yield SweepBlock(matchup, opponent, seed, numbers[first : first + size])
 
 
 def _report(variant: Variant, samples: _Samples, first: _Samples | None) -> VariantReport:
@@ -170,6 +174,6 @@ def _report(variant: Variant, samples: _Samples, first: _Samples | None) -> Vari
         title=variant.setup.title,
         setup=variant.setup.digest,
         players=variant.players,
-        bot=str(samples.matchup.bot),
+        bot=samples.matchup.name,
         figures={name: samples.figure(name, first) for name in samples.by_deal},
     )

@@ -1,6 +1,6 @@
 """Training `master` for some minutes, and keeping the new weights only if they prove better."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic
 
@@ -13,7 +13,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.engine.setup import Setup
 from raceway_cli.errors import BadInput
-from raceway_cli.experiments.builtin_games import score_deal
+from raceway_cli.experiments.unstored_games import score_deal
 from raceway_cli.players.builtin import MASTER, make_builtin
 from raceway_cli.ratings.lead import Lead, Score
 from raceway_cli.reporter import end_progress, note, show_progress
@@ -22,7 +22,9 @@ from raceway_cli.system.locks import locked
 from raceway_cli.system.pool import Pool
 
 MEASURING = 0.12  # the share of the time for each match at the end
+CHECKING = 0.04  # and for the check against `greedy`
 LEAST_DEALS = 10
+OPEN_DEALS = 200  # how far a close check is played on
 _SAVE_EVERY = 10  # seconds
 _TASK_SECONDS = 1.0
 
@@ -45,19 +47,24 @@ class Training(Struct, frozen=True):
 
     - `games`: those of self-play in this run; `total_games` counts earlier runs too.
     - `against_previous`: the new weights against those that `master` had; null if it had none.
+    - `against_greedy`: the check that weights must pass before `master` plays by them, for the
+      last that took it; null if none did.
     - `improved`: whether `master` now plays by the new weights.
     - `weights`, `file`: the hash and the file of those that it plays by. Shipped ones have no file.
     - `strength`: how those do against `expert`, or the best built-in that the game has.
+
+    If all weights are worse than `greedy`, `master` has none, and the last three are null.
     """
 
     players: int
     games: int
     total_games: int
     against_previous: Strength | None
+    against_greedy: Strength | None
     improved: bool
-    weights: str
+    weights: str | None
     file: str | None
-    strength: Strength
+    strength: Strength | None
 
 
 class Trainer:
@@ -76,34 +83,57 @@ class Trainer:
         setup, players, home = self._setup, self._players, self._home
         self._check()
         with self._locked(), Pool(self._workers) as pool:
-            previous = start = weights_in(home.weights, setup, players) or self._evaluators.weights
+            own, shipped = weights_in(home.weights, setup, players), self._evaluators.weights
+            previous = start = own or shipped
             if self._checkpoint.is_file():
                 start = read_weights(self._checkpoint, setup, players)
             learner = Learner(self._evaluators, self._seed, start)
             games_before, for_match = learner.games, seconds * MEASURING
             if start:
                 note(f"Going on from weights that have had {start.games:,} games.")
-            self._learn(learner, pool, seconds - for_match * (2 if previous else 1))
+            for_check = seconds * CHECKING if setup.greedy() else 0
+            self._learn(learner, pool, seconds - for_check - for_match * (2 if previous else 1))
 
-            best, trial = learner.weights, None
-            if previous:
-                trial = self._measure(pool, best, previous, for_match)
-                if trial.elo <= trial.error:
-                    best = previous
-            if best is not previous:
-                best.save(self._file)
+            new = learner.weights
+            trial = self._measure(pool, new, previous, for_match) if previous else None
+            candidates = [own] if trial and trial.elo <= trial.error else [new, own]
+            best, check = self._first_to_pass(pool, filter(None, candidates), for_check)
+            if best is new:
+                new.save(self._file)
                 self._checkpoint.unlink()
+            elif own and not best:
+                self._set_aside()
+            best = best or shipped
             rival = "expert" if self._evaluators.estimate() else usual_opponent(setup)
             return Training(
                 players=players,
                 games=learner.games - games_before,
                 total_games=learner.games,
                 against_previous=trial,
-                improved=best is not previous,
-                weights=best.hash,
+                against_greedy=check,
+                improved=best is new,
+                weights=best.hash if best else None,
                 file=str(self._file) if self._file.is_file() else None,
-                strength=self._measure(pool, best, rival, for_match),
+                strength=self._measure(pool, best, rival, for_match) if best else None,
             )
+
+    def _first_to_pass(
+        self, pool: Pool, candidates: Iterable[Weights], seconds: float
+    ) -> tuple[Weights | None, Strength | None]:
+        """The first weights that do not trail `greedy`, if any, and the last match against it."""
+        check = None
+        for weights in candidates:
+            if self._setup.greedy():
+                check = self._measure(pool, weights, "greedy", seconds, is_check=True)
+            if check is None or check.elo >= 0:
+                return weights, check
+        return None, check
+
+    def _set_aside(self) -> None:
+        aside = self._file.with_suffix(".weak")
+        with writing(aside):
+            self._file.replace(aside)
+        note(f"The previous weights are worse than `greedy`, so they were moved to {aside}.")
 
     def _check(self) -> None:
         if self._players < 2:
@@ -147,19 +177,25 @@ class Trainer:
         end_progress()
 
     def _measure(
-        self, pool: Pool, weights: Weights, rival: Weights | str, seconds: float
+        self,
+        pool: Pool,
+        weights: Weights,
+        rival: Weights | str,
+        seconds: float,
+        is_check: bool = False,
     ) -> Strength:
+        """Play for about so long. A check goes on for a while if it cannot yet tell who leads."""
         name = rival if isinstance(rival, str) else "the previous weights"
         lead, began, left = Lead(self._players, adjust_luck=True), monotonic(), seconds
         show_progress(0, None, f"against {name}")
-        while left > 0 or lead.deals < LEAST_DEALS:
+        while left > 0 or lead.deals < LEAST_DEALS or (is_check and _is_open(lead, self._players)):
             match = (
                 structs.replace(self._evaluators, given=weights),
                 rival,
                 min(left, _TASK_SECONDS),
             )
             # The hash is in the seed, so no dice that chose some weights also measure them.
-            seed = f"{self._seed}/{weights.hash}/{name}/{lead.deals}"
+            seed = f"{self._seed}/{weights.hash}/{name}/{is_check}/{lead.deals}"
             tasks = [(*match, f"{seed}/{worker}") for worker in range(self._workers)]
             for scores in pool.map(_play_deals, tasks):
                 for score in scores:
@@ -170,6 +206,10 @@ class Trainer:
         end_progress()
         assert lead.adjusted_share is not None and lead.error is not None
         return Strength(name, lead.deals, lead.adjusted_share, lead.elo, lead.error)
+
+
+def _is_open(lead: Lead, players: int) -> bool:
+    return lead.deals < OPEN_DEALS and abs(lead.mean - 1 / players) <= (lead.mean_error or 0)
 
 
 def _play_deals(task: tuple[Evaluators, Weights | str, float, str]) -> list[Score]:
@@ -186,5 +226,9 @@ def _play_deals(task: tuple[Evaluators, Weights | str, float, str]) -> list[Scor
     scores: list[Score] = []
     while not scores or monotonic() < deadline:
         dice = f"{seed}/{len(scores)}"
-        scores.append(score_deal(evaluators.setup, own, rivals, dice, evaluators.best()))
+        scores.append(
+            score_deal(
+                evaluators.setup, [own] * evaluators.players, rivals, dice, evaluators.best()
+            )
+        )
     return scores

@@ -7,6 +7,7 @@ new one. `start` and `end` need no answer, so they travel with the next `turn`, 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
+from time import monotonic
 from typing import Any, Final
 
 from msgspec import Raw
@@ -76,7 +77,11 @@ class ExternalBot(Player):
         """Whether its processes are paused if they work between their turns."""
         self.takes_others_time = False
         """Whether one of them was caught at that twice."""
+        self.took_to_start = 0.0
+        """The seconds from launching its latest process to the answer to `hello`."""
         self.process: BotProcess | None = None
+        self._launched = 0.0
+        self._cpu_counted = 0.0  # of the process that runs
         self._hello = hello(setup, players, limits)
         self._tap = tap
         self.encode: Callable[[Any], bytes] = wire.encode
@@ -89,6 +94,7 @@ class ExternalBot(Player):
     def launch(self) -> None:
         """Start the process, if none runs. Several bots can so get ready side by side."""
         if self.process is None and self._failure is None:
+            self._launched, self._cpu_counted = monotonic(), 0.0
             try:
                 self.process = BotProcess(
                     self.program, self.limits.memory_mb, self._tap, self.watched
@@ -104,7 +110,7 @@ class ExternalBot(Player):
             allowed = inf if self.limits.start_ms is None else self.limits.start_ms / 1000
             try:
                 read_reply(self.process.exchange(self.encode(self._hello) + b"\n", allowed), 1)
-                self._greeted = True
+                self._greeted, self.took_to_start = True, monotonic() - self._launched
                 # Bots start side by side, so a wait for a core until now was no overload.
                 self.process.waited_for_cores = 0.0
             except BotFault as fault:
@@ -181,10 +187,24 @@ class ExternalBot(Player):
         if process is None:
             return True
         exited = process.stop()
-        self.usage.cpu += process.group.family.cpu
-        self.waited_for_cores += process.waited_for_cores
-        self.takes_others_time |= process.pauser.times_caught > 1
+        self._count(process)
         return exited
+
+    def take_account(self) -> tuple[Usage, float]:
+        """Its `usage` and `waited_for_cores` until now, which then start again from nothing."""
+        if self.process is not None:
+            self.process.group.family.measure()
+            self._count(self.process)
+        account = self.usage, self.waited_for_cores
+        self.usage, self.waited_for_cores = Usage(), 0.0
+        return account
+
+    def _count(self, process: BotProcess) -> None:
+        self.usage.cpu += process.group.family.cpu - self._cpu_counted
+        self._cpu_counted = process.group.family.cpu
+        self.waited_for_cores += process.waited_for_cores
+        process.waited_for_cores = 0.0
+        self.takes_others_time |= process.pauser.times_caught > 1
 
 
 @contextmanager

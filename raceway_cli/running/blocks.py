@@ -1,7 +1,6 @@
 """The unit of work, here or on a cluster: one seating over a block of deals.
 
-A block starts its bots, plays, and stops them. It holds each deal in one seating only, so no bot
-process sees the same dice twice.
+A block holds each deal in one seating only, so no bot process sees the same dice twice.
 """
 
 from collections.abc import Callable, Mapping
@@ -29,14 +28,12 @@ from raceway_cli.players.referee import play_game
 from raceway_cli.players.wire import Limits, OwnLimits
 from raceway_cli.results.deals import DealSeeds, Table, name_of, seated
 from raceway_cli.results.rows import Row, as_row, write_luck
+from raceway_cli.running.bot_pool import BotPool
 from raceway_cli.system.group import heed_stop_flag
-from raceway_cli.system.machine import room_for_bots
 from raceway_cli.system.sandbox import Program
 
 RETIRE_AFTER = 10
 """A bot that runs out of time in so many games in a row forfeits the rest unasked."""
-_MOST_LIVE_BOTS = 64
-_USUAL_BOT_MB = 256
 
 
 class Job(Struct, frozen=True):
@@ -82,6 +79,10 @@ class QuizBlock(Struct, frozen=True, tag=True):
     bot: str
 
 
+class HangUp(Struct, frozen=True, tag=True):
+    """The end of a run, for the bots whose processes wait for another block."""
+
+
 class BlockStats(Struct, frozen=True):
     """What a block took, once it is done."""
 
@@ -94,6 +95,7 @@ class BlockStats(Struct, frozen=True):
     paused: list[str] = []
     """The bots that had to be paused between their turns, time and again."""
     answers: dict[str, Answers] = {}
+    has_waiting_bots: bool = False
 
     def overload_warning(self) -> str | None:
         """What to tell the user, if the bots spent much of the block waiting for a core."""
@@ -107,7 +109,7 @@ class BlockStats(Struct, frozen=True):
         )
 
 
-Task = Block | LuckBlock | QuizBlock
+Task = Block | LuckBlock | QuizBlock | HangUp
 Entry = str | Program
 """A built-in's name, or how to start an external bot."""
 
@@ -149,6 +151,7 @@ class Worker:
         self.job = job
         self._entry = entry
         self._cache = cache
+        self.pool = BotPool(self.player, job.limits.memory_mb)
 
     @cached_property
     def setup(self) -> Setup:
@@ -160,17 +163,21 @@ class Worker:
         began = monotonic()
         if isinstance(task, Block):
             return self._play(task, emit)
+        if isinstance(task, HangUp):
+            self.pool.close()
+            return BlockStats(0, 0.0)
         if isinstance(task, QuizBlock):
             with running([player := self.player(task.bot)]):
                 answers = take_quiz(player, quiz_positions(self.setup, self.job.players, task.seed))
             return BlockStats(0, monotonic() - began, answers={task.bot: answers})
         for row in task.rows:
-            luck = luck_of(row.record(self.setup, task.seeds), self._judge)
+            luck = luck_of(row.record(self.setup, task.seeds), self.judge)
             emit(row._replace(luck=write_luck(luck)))
         return BlockStats(len(task.rows), monotonic() - began)
 
     @cached_property
-    def _judge(self) -> Evaluator:
+    def judge(self) -> Evaluator:
+        """What measures luck."""
         return Evaluators(self.setup, self.job.players, self._cache, self.job.luck_weights).best()
 
     def player(self, label: str) -> Player:
@@ -184,29 +191,35 @@ class Worker:
 
     def _play(self, block: Block, emit: Callable[[Row], None]) -> BlockStats:
         began, playing, games = monotonic(), 0.0, 0
-        stalls = dict(block.stalls)
-        pool = BotPool(self.player, block, self.job.limits.memory_mb)
-        with running(pool.players.values()):
+        stalls, pool = dict(block.stalls), self.pool
+        with pool.block(block.seating, block.seeds, block.deals, block.watched):
             for index, (table, deals) in enumerate(block.deals):
                 bots, names = seated(table, block.seating), ",".join(table)
-                retired = [stalls.get(bot, 0) >= RETIRE_AFTER for bot in bots]
-                players = pool.seat(bots, retired, index)
+                racing = [bot for bot in bots if stalls.get(bot, 0) < RETIRE_AFTER]
+                pool.seat(racing, index)
+                players = [pool.players[bot] if bot in racing else _Retired(bot) for bot in bots]
                 seated_at = monotonic()
                 for deal in deals:
                     heed_stop_flag()
                     watch_waiting_bots()
                     record = play_game(self.setup, players, bots, block.seeds.of(names, deal))
-                    luck = luck_of(record, self._judge) if self.job.luck else None
+                    luck = luck_of(record, self.judge) if self.job.luck else None
                     emit(as_row(record, names, deal, luck))
                     if record.faults or stalls:
                         _retire_stallers(record, stalls, players)
                 playing += monotonic() - seated_at
                 games += len(deals)
         external = {n: p for n, p in pool.players.items() if isinstance(p, ExternalBot)}
-        usage = {name: bot.usage for name, bot in external.items()}
-        waited = sum(bot.waited_for_cores for bot in external.values())
-        paused = [name for name, bot in external.items() if bot.takes_others_time]
-        return BlockStats(games, playing, monotonic() - began - playing, usage, waited, paused)
+        took = {name: bot.take_account() for name, bot in external.items()}
+        return BlockStats(
+            games,
+            playing,
+            starting=monotonic() - began - playing,
+            usage={name: usage for name, (usage, _) in took.items()},
+            waited_for_cores=sum(waited for _, waited in took.values()),
+            paused=[name for name, bot in external.items() if bot.takes_others_time],
+            has_waiting_bots=not pool.is_empty,
+        )
 
 
 def _retire_stallers(record: Record, stalls: dict[str, int], players: list[Player]) -> None:
@@ -214,46 +227,3 @@ def _retire_stallers(record: Record, stalls: dict[str, int], players: list[Playe
     for seat, bot in enumerate(record.bots):
         if stalls.get(bot, 0) >= RETIRE_AFTER:
             players[seat] = _Retired(bot)
-
-
-class BotPool:
-    """A block's players. A process waits here between its tables, as far as there is room."""
-
-    def __init__(self, make: Callable[[str], Player], block: Block, memory_mb: int | None) -> None:
-        self.players: dict[str, Player] = {}
-        self._make, self._watched = make, block.watched
-        self._memory_mb = memory_mb or _USUAL_BOT_MB
-        self._last_table = {bot: i for i, (table, _) in enumerate(block.deals) for bot in table}
-        self._live: dict[str, ExternalBot] = {}  # longest idle first
-
-    def seat(self, bots: tuple[str, ...], retired: list[bool], table: int) -> list[Player]:
-        """The players for the block's table of that index, started and greeted."""
-        racing = [bot for bot, out in zip(bots, retired, strict=True) if not out]
-        for bot in racing:
-            player = self.players[bot] = self.players.get(bot) or self._make(bot)
-            if isinstance(player, ExternalBot):
-                player.watched = self._watched
-                self._live[bot] = self._live.pop(bot, player)
-        self._stop_idle_bots(len(bots), table)
-
-        starting = [self._live[bot] for bot in racing if bot in self._live]
-        for external in starting:
-            external.launch()
-        for external in starting:
-            external.greet()
-        return [self.players[bot] if bot in racing else _Retired(bot) for bot in bots]
-
-    def _stop_idle_bots(self, seats: int, table: int) -> None:
-        """Stop those that have no table left, and the longest idle if there are too many."""
-        surplus = len(self._live) - max(self._room, seats) if len(self._live) > seats else 0
-        leaving = [
-            bot
-            for place, bot in enumerate(self._live)
-            if place < surplus or self._last_table[bot] < table
-        ]
-        with running([self._live.pop(bot) for bot in leaving]):
-            pass  # the end of the block stops them side by side
-
-    @cached_property
-    def _room(self) -> int:
-        return min(_MOST_LIVE_BOTS, room_for_bots(self._memory_mb))

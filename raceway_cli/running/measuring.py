@@ -50,6 +50,7 @@ def _measure(evaluators: Evaluators, home: Home, workers: int | None, results: R
     total = count_unmeasured(results)
     if not total:
         return
+    evaluators.best()  # a worker would build its tables in silence
     # A running tournament adds games all the while, so stop at those that were counted.
     rows = islice(unmeasured(results), total)
     job = Job(results.setup.as_files(), evaluators.players, luck_weights=evaluators.weights)

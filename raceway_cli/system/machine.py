@@ -69,6 +69,13 @@ def room_for_bots(memory_mb: int) -> int:
     return room
 
 
+def is_short_of_memory() -> bool:
+    """Whether under a quarter of the machine's memory is free."""
+    import psutil
+
+    return psutil.virtual_memory().percent > 75
+
+
 def is_on_network(path: Path) -> bool:
     """Whether a file, which need not exist yet, is on a file system that machines share."""
     import psutil

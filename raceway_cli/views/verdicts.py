@@ -114,12 +114,18 @@ def training_text(training: "Training") -> str:
     lines = [f"{played}."]
     if training.against_previous:
         lines.append(f"The new weights against the previous: {_lead(training.against_previous)}")
+    if (check := training.against_greedy) and check.elo < 0:
+        lines.append(f"Against `greedy`: {_lead(check)}")
     if training.improved:
         lines.append(f"`master` now plays by the new weights, {training.weights}.")
-    else:
-        lines.append(f"That proves no gain, so `master` keeps the weights {training.weights}.")
+    elif training.weights:
+        lines.append(f"The new weights prove no gain, so `master` plays by {training.weights}.")
         lines.append("The next `train` goes on from the new ones.")
-    lines.append(f"`master` against `{training.strength.opponent}`: {_lead(training.strength)}")
+    else:
+        lines.append("That is worse than `greedy`, so `master` has no weights yet.")
+        lines.append("Run the same command again to go on from here, or give it more --minutes.")
+    if strength := training.strength:
+        lines.append(f"`master` against `{strength.opponent}`: {_lead(strength)}")
     if training.file:
         lines.append(
             f"To judge games by them, pass {printable(join_command(['--weights', training.file]))}"

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
@@ -78,3 +79,13 @@ def new_environment(folder: str, *packages: str) -> Path:
     run(sys.executable, "-m", "venv", "--without-pip", folder)
     run(sys.executable, "-m", "pip", "--python", f"{folder}/bin/python", "install", *packages)
     return Path(folder, "bin").resolve()
+
+
+@cache
+def install(revision: str) -> Raceway:
+    """Another commit of this repository, in an environment and a home of its own."""
+    folder = os.path.abspath(f"other-{install.cache_info().currsize}")
+    run("git", "-C", str(ROOT), "archive", "--output", f"{folder}.tar", revision)
+    run("tar", "--extract", "--file", f"{folder}.tar", f"--one-top-level={folder}-source")
+    own = {"RACEWAY_HOME": f"{folder}-home", "RACEWAY_CACHE": f"{folder}-cache"}
+    return Raceway(revision, new_environment(folder, f"{folder}-source[rl]"), own)

@@ -21,6 +21,7 @@ from benchmarks.common import (
     INTERPRETED,
     ROOT,
     Raceway,
+    install,
     new_environment,
     report,
     run,
@@ -91,15 +92,6 @@ def luck_a_second(rules: str, raceway: Raceway, deals: int) -> float:
         raceway.tournament(played, deals, *GREEDY, "--rules", rules, *NO_WEIGHTS)
     shutil.copy(played, "luck.db")
     return 2 * deals / raceway.run("leaderboard", "luck.db", "--adjust-luck").seconds
-
-
-def install(revision: str) -> Raceway:
-    """Another commit of this repository, in an environment and a home of its own."""
-    run("git", "-C", str(ROOT), "archive", "--output", os.path.abspath("other.tar"), revision)
-    run("tar", "--extract", "--file", "other.tar", "--one-top-level=other-source")
-    return Raceway(
-        revision, new_environment("other", "./other-source"), {"RACEWAY_HOME": "other-home"}
-    )
 
 
 def table(against: str | None, quick: bool) -> None:

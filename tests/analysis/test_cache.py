@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+from threading import Event
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from raceway_cli.analysis import cache
 from raceway_cli.analysis.solve import solve
 from raceway_cli.engine.evaluator import Unsolved
+from raceway_cli.reporter import Reporter, reporting
 from tests.analysis.setups import monza
 
 WORKER = """
@@ -88,3 +91,48 @@ def test_a_solution_reads_back_the_same(tmp_path):
     cache._slot.cache_clear()
     assert len(list(tmp_path.glob("*.tables"))) == 2
     assert solve(monza(), 2, tmp_path) == first
+
+
+def test_a_full_cache_loses_the_tables_that_were_used_longest_ago(tmp_path, monkeypatch):
+    setups = [monza(dice=dice) for dice in (1, 2, 3)]
+    for age, setup in enumerate(setups[:2], 1):
+        fetch(tmp_path, setup)
+        [file] = tmp_path.glob(f"*{setup.digest}*")
+        os.utime(file, (age, age))
+    monkeypatch.setattr(cache, "MAX_BYTES", 2.5 * file.stat().st_size)
+    assert [fetch(tmp_path, setups[n]) for n in (0, 2, 0, 1)] == [False, True, False, True]
+
+
+@pytest.mark.processes
+def test_tables_are_built_once_for_a_user_and_not_for_each_home(user):
+    env = {"RACEWAY_CACHE": "", "XDG_CACHE_HOME": str(user.folder / "own")}
+
+    def files():
+        return {file: file.stat().st_ino for file in user.folder.rglob("*.tables")}
+
+    user.run("solve", "--set", "dice=2", "--home", "one", env=env)
+    built = files()
+    assert built and all(file.is_relative_to(user.folder / "own/raceway") for file in built)
+    user.run("solve", "--set", "dice=2", "--home", "two", env=env)
+    assert files() == built
+
+
+def test_a_long_build_says_what_it_does_and_shows_its_steps(tmp_path, monkeypatch):
+    told, noted = [], Event()
+
+    class Listener(Reporter):
+        def note(self, text):
+            told.append(text)
+            noted.set()
+
+        def show_progress(self, done, total, what, unit):
+            noted.wait(60)
+            told.append((done, total))
+
+    monkeypatch.setattr(cache, "_LONG", 0)
+    setup = monza(dice=2)
+    with reporting(Listener()):
+        setup.evaluator(2, tmp_path)
+    spaces = sum(bool(space.next) for space in setup.board.spaces)
+    assert told[0].endswith(f"done once, and they are kept in {tmp_path}.")
+    assert told[1 : spaces + 1] == [(done, spaces) for done in range(spaces)]

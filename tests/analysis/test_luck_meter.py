@@ -1,10 +1,13 @@
+import json
 from collections import defaultdict
 from math import sqrt
+from pathlib import Path
 from random import Random
 from statistics import fmean, stdev, variance
 
 import pytest
 
+import raceway_cli
 from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.luck import luck_of
 from raceway_cli.engine.decision import to_json
@@ -117,3 +120,32 @@ def test_estimated_luck_explains_most_of_the_result(rules, players, bot, saving)
 def test_dice_too_many_to_average_count_no_luck():
     setup = raceway(CARDS * 100, laps=100, sides=10_000, first="seat-order")
     assert luck_of(play(setup, ["expert", "random"], 1), Evaluators(setup, 2).best()) == (0, 0)
+
+
+def test_luck_is_what_047f335_measured(tables):
+    """Stored luck is not measured again, so old and new figures share a results file."""
+    for line in Path(__file__).with_name("released-luck.jsonl").read_text().splitlines():
+        rules, seed, luck = json.loads(line).values()
+        setup, field = load_rules(rules), ["random", "greedy", "random", "greedy"][: len(luck)]
+        judge = Evaluators(setup, len(luck), tables).best()
+        assert luck_of(raceway_cli.play(setup, field, seed=seed), judge) == pytest.approx(
+            luck, abs=1.1e-9
+        )
+
+
+@pytest.mark.parametrize("rules", ["monza-pro", "rolling-raceway"])
+def test_judging_together_gives_what_judging_one_by_one_does(rules, tables):
+    setup = load_rules(rules)
+    evaluators, rolls, decisions = Evaluators(setup, 3, tables), [], []
+    for seed in range(3):
+        record = play(setup, ["random", SoreLoser(), "greedy"], seed)
+        for position, dice, _ in record.follow(record.opening()):
+            (decisions if position.choices else rolls).append((position.copy(), dice))
+    together, alone = evaluators.lookahead(), evaluators.lookahead()
+    for judge in together, alone:
+        judge.load(evaluators.weights.network())
+    for roll, luck in zip(rolls, together.lucks(rolls), strict=True):
+        assert luck == pytest.approx(alone.luck(*roll), abs=1e-12)
+    positions = [position for position, _ in decisions]
+    for position, values in zip(positions, together.each_move_values(positions), strict=True):
+        assert values == pytest.approx(alone.move_values(position), abs=1e-12)

@@ -124,9 +124,12 @@ def test_a_sweep_needs_only_the_scores(user):
 
 
 def test_it_can_be_trained_and_then_judged(user):
-    training = user.json("train", *PIG, "--set", "goal=10", "--minutes", 0.01, "--json")
+    rules = (*PIG, "--set", "goal=21")  # at which holding at 20 is easy to beat
+    runs = (user.json("train", *rules, "--minutes", 0.03, "--json") for _ in range(20))
+    training = next(run for run in runs if run["weights"])
+    assert training["against_greedy"]["elo"] >= 0
     assert training["strength"]["opponent"] == "greedy"
-    user.play("master", "greedy", *PIG, "--set", "goal=10", "--replay", "game.json")
+    user.play("master", "greedy", *rules, "--replay", "game.json")
     review = user.json("analyze", "game.json", "--weights", training["file"], "--json")
     assert review["weights"] == training["weights"]
 

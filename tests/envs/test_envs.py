@@ -11,14 +11,15 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 import raceway_cli as raceway
-from raceway_cli.envs import env, gym_env
-from raceway_cli.envs.encoding import Choice, Encoding, choose_with
+from raceway_cli.envs import choose_with, env, gym_env, vector_env
+from raceway_cli.envs.encoding import UNFINISHED, Choice, Encoding
 from tests.analysis.setups import CHUTES, monza, random_setup
 from tests.user import PYTHON_STARTER, ROOT, unruly
 
 sys.path.append(str(ROOT / "docs/examples/raceway-pig"))
 from raceway_pig import Pig, PigRules
 
+PAGE = (ROOT / "docs/environments.md").read_text()
 PIG = Pig(PigRules(game="pig", goal=30))
 SET_UPS = pytest.mark.parametrize(
     ("rules", "players"),
@@ -40,8 +41,9 @@ def test_pettingzoos_own_tests(rules, players):
 
 
 @SET_UPS
-def test_gymnasiums_own_tests(rules, players):
-    check_env(gym_env(rules, ["random"] * (players - 1), render_mode="ansi"))
+@pytest.mark.parametrize("actions", ["fixed", "moves"])
+def test_gymnasiums_own_tests(rules, players, actions):
+    check_env(gym_env(rules, ["random"] * (players - 1), actions=actions, render_mode="ansi"))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -52,17 +54,21 @@ def test_on_any_set_up_each_move_has_its_actions_and_an_action_keeps_its_meaning
     encoding, meanings = Encoding(setup, players), {}
     for step in raceway.play(setup, ["random"] * players, seed=seed).steps():
         position = step.position
+        if not position.decision:
+            continue
+        assert position.choices <= setup.most_moves(players)
+        parts = encoding.actions.parts_of_moves(position)
         for index, actions in enumerate(
-            encoding.actions.of_moves(position) if position.decision else []
+            parts or [[a] for a in encoding.actions.of_moves(position)]
         ):
             choice, move = Choice(encoding, position), position.legal[index]
             for action in rng.sample(actions, len(actions)):
                 assert choice.mask(position.seat)[action]
-                if (made := choice.take(action)) is not None:
+                if (made := choice.take(action)) != UNFINISHED:
                     break
             assert made == index
-            if position.decision.kind != "give":
-                assert meanings.setdefault(actions, meaning(move, position)) == meaning(
+            if not parts:
+                assert meanings.setdefault(action, meaning(move, position)) == meaning(
                     move, position
                 )
 
@@ -99,6 +105,7 @@ def test_the_rewards_are_the_win_shares_and_an_illegal_action_forfeits():
     for agent in table.agent_iter():
         observation, reward, over, _, info = table.last()
         mask = observation["action_mask"]
+        assert mask.any()
         if over:
             rewards[agent] = reward, info
         furthest = None if over else np.flatnonzero(mask)[-1]
@@ -142,6 +149,12 @@ def test_the_board_is_rendered_as_text():
         (lambda: gym_env(raceway.load_rules(), board="oval"), "a Setup cannot be changed"),
         (lambda: gym_env("monza", ["gredy"]), "did you mean 'greedy'"),
         (lambda: gym_env("monza", seat=2), "from 0 to 1"),
+        (lambda: gym_env(actions="legal"), "fixed or moves"),
+        (lambda: gym_env(reward="score"), "win or advantage"),
+        (lambda: gym_env(weights="."), 'for reward="advantage"'),
+        (lambda: gym_env(PIG, reward="advantage"), "pig has no evaluator"),
+        (lambda: vector_env(num_envs=0), "at least 1"),
+        (lambda: vector_env(opponents=[PYTHON_STARTER]), "256 are over the limit of 64"),
         (lambda: env(render_mode="rgb_array"), "ansi, human or None"),
         (
             lambda: env(type("Bare", (Pig,), {"all_moves": lambda *_: ()})(PIG.rules)),
@@ -154,7 +167,7 @@ def test_what_cannot_be_an_environment_is_refused(make, cause):
         make()
 
 
-def test_the_examples_bot_plays_by_saved_weights(user):
+def test_the_ppo_examples_bot_plays_by_saved_weights(user):
     shutil.copytree(ROOT / "docs/examples/ppo", user.folder / "ppo")
     game, rng = gym_env("rolling-raceway"), np.random.default_rng(1)
     inputs, actions = game.observation_space.shape[0], game.action_space.n
@@ -163,11 +176,20 @@ def test_the_examples_bot_plays_by_saved_weights(user):
     assert "Submitted ppo@1" in user.run("submit", "ppo", "--rules", "rolling-raceway").stdout
 
 
-def test_the_manuals_example_runs():
-    [example] = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/environments.md").read_text(), re.DOTALL
-    )
+@pytest.mark.slow
+def test_the_manuals_first_example_beats_greedy(user):
+    shutil.copytree(ROOT / "docs/examples", user.folder / "docs/examples")
+    [commands, *_] = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
+    for command in commands.splitlines():
+        is_seeded = command.startswith(("raceway tournament", "raceway compare"))
+        done = user.shell(f"{command} --seed 1" if is_seeded else command)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert "fitted is stronger than greedy" in done.stdout
+
+
+def test_the_manuals_python_runs():
     names = {}
-    exec(example, names)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), names)
     assert names["terminated"]
     assert not names["table"].agents
+    assert names["rewards"].shape == (256,)

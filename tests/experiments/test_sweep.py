@@ -8,20 +8,25 @@ import pytest
 
 from raceway_cli.analysis.course import Course
 from raceway_cli.analysis.solve import solve
-from raceway_cli.experiments import builtin_games, sweep_games
+from raceway_cli.bots.finding import find_bot
+from raceway_cli.bots.home import Home
+from raceway_cli.engine.dice import bot_seed
+from raceway_cli.experiments import sweep_games, unstored_games
 from raceway_cli.experiments.sweep import Variant, sweep
+from raceway_cli.experiments.sweep_games import Contender
 from raceway_cli.players.builtin import make_builtin
+from raceway_cli.results.deals import deal_seed
 from raceway_cli.views.sweep import render
 from tests.analysis.setups import monza, raceway
 from tests.games.scenes import set_up
-from tests.user import bots
+from tests.user import bots, starts_in, unruly
 
 SHORT = ("--rules", "rolling-raceway", "--set", "laps=1", "--seed", 1, "--deals", 20)
 
 
 def swept(*setups, deals=200, seed="1", bot=None, players=2):
     variants = [Variant({"n": str(n)}, setup, players) for n, setup in enumerate(setups)]
-    return sweep(variants, deals, seed, bot, 1, None)
+    return sweep(variants, deals, seed, Contender(bot and find_bot(bot, Home()), Home()), 1)
 
 
 def test_every_combination_is_a_variant_and_workers_change_nothing(user):
@@ -76,7 +81,7 @@ def test_shared_dice_narrow_a_difference():
 
 
 def test_no_game_is_played_twice(monkeypatch):
-    played, play, names = Counter(), builtin_games.play_out, {}
+    played, play, names = Counter(), unstored_games.play_out, {}
 
     def naming(name, evaluators):
         names[player := make_builtin(name, evaluators)] = name
@@ -87,7 +92,7 @@ def test_no_game_is_played_twice(monkeypatch):
         return play(setup, players, seed, judge)
 
     monkeypatch.setattr(sweep_games, "make_builtin", naming)
-    for module in sweep_games, builtin_games:
+    for module in sweep_games, unstored_games:
         monkeypatch.setattr(module, "play_out", counting)
     report = swept(raceway(), raceway(), deals=10)
     assert set(played.values()) == {1}
@@ -134,7 +139,7 @@ def test_the_course_of_a_game(rounds, figures):
 
 def test_a_users_text_stays_text_in_every_format():
     values = {"board": "=<b>|x"}
-    report = sweep([Variant(values, raceway(), 2)] * 2, 5, "1", None, 1, None)
+    report = sweep([Variant(values, raceway(), 2)] * 2, 5, "1", Contender(None, Home()), 1)
     [header, row, _] = csv.reader(render(report, "csv", []).splitlines())
     assert (header[0], row[0], len(row)) == ("board", "'=<b>|x", len(header))
     assert "=&lt;b&gt;\\|x" in render(report, "markdown", [])
@@ -166,3 +171,29 @@ def test_stats_has_the_same_figures_and_names_its_overrides(user):
     assert [each["win_share"] for each in stats.skill if each["bot"] == "greedy"] == [won]
     assert all(figure["error"] for figure in (stats.lead_changes, stats.comebacks, stats.margin))
     assert "rolling-raceway, with laps=1" in user.run("stats", "r.db").stdout
+
+
+def test_an_external_bot_gives_the_figures_of_its_like_and_sees_no_deal_twice(user):
+    flags = ("--deals", 10, "--seed", 1, "--vary", "dice=5,6", "--format=json", "--workers", 2)
+    spy = unruly("--log", user.folder / "log", name="perfect")  # it plays as `greedy` does
+    external, builtin = (user.json("sweep", *flags, "--bot", bot) for bot in (spy, "greedy"))
+    for ours, theirs in zip(external["variants"], builtin["variants"], strict=True):
+        assert ours["figures"].pop("against_greedy")["value"] == 0.5
+        assert ours["figures"] == theirs["figures"]
+    starts = starts_in(user.folder / "log")
+    assert len(starts) == 2 * 2 * (10 + 2 + 2)
+    deals = {bot_seed(deal_seed("1", "sweep", n), seat): n for n in range(1, 11) for seat in (0, 1)}
+    assert len({(process, deals[seed]) for process, seed in starts}) == len(starts)
+    assert user.processes("unruly") == []
+
+
+def test_a_fault_ends_a_sweep_rather_than_distort_it(user):
+    complaint = user.refused("sweep", "--bot", unruly("raise", "--turn", 9), status=1)
+    assert "unruly forfeits a game of monza on oval" in complaint and "`crash`" in complaint
+
+
+def test_master_sweeps_where_it_has_weights(user):
+    flags = ("--rules", "rolling-raceway", "--bot", "master", "--deals", 2, "--format=json")
+    assert user.json("sweep", *flags)["variants"][0]["bot"] == "master"
+    advice = user.refused("sweep", *flags, "--vary", "laps=3,1")
+    assert "raceway train --rules rolling-raceway --set laps=1" in advice

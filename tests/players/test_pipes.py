@@ -8,7 +8,7 @@ import pytest
 
 from raceway_cli.players.clock import MAX_SLOWDOWN
 from raceway_cli.system.shell import join_command
-from tests.user import UNRULY, WINDOWS, bots, need, unruly, wait_until
+from tests.user import UNRULY, WINDOWS, bots, need, starts_in, unruly, wait_until
 
 BIG_MESSAGES = ("--rules", "monza-pro", "--set", "dice=12", "--set", "rerolls=0")
 # On a busy machine Windows cannot tell a bot that sleeps from one that waits for a core.
@@ -253,13 +253,8 @@ def test_the_seed_reaches_no_bot_and_no_process_sees_a_deal_twice(user):
     from raceway_cli.engine.dice import bot_seed
 
     deal_of = {bot_seed(game["seed"], seat): game["seed"] for game in games for seat in range(3)}
-    entries = [json.loads(line) for line in seen.splitlines()]
-    starts = [
-        (e["process"], json.loads(e["line"]))
-        for e in entries
-        if '"type":"start"' in e.get("line", "")
-    ]
-    sightings = [(process, deal_of[start["seed"]]) for process, start in starts]
+    starts = [start for log in user.folder.glob("*.seen.log") for start in starts_in(log)]
+    sightings = [(process, deal_of[seed]) for process, seed in starts]
     assert len(sightings) == len(set(sightings)) == 3 * len(games)
 
 

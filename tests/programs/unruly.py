@@ -266,6 +266,7 @@ for text in sys.stdin.buffer:
         write(json.dumps({"id": message["id"]}) + "\n")
         if part == "deaf":
             time.sleep(600)
+record({"hung_up": True})
 if part == "save":
     time.sleep(0.1)
     open(value, "w").close()

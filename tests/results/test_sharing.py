@@ -94,7 +94,7 @@ def test_luck_belongs_to_the_game_that_was_measured(user):
     user.run("tournament", *bots("x=random", "greedy"), *flags, "r.db")
 
     class ReplayingMeanwhile(Reporter):
-        def show_progress(self, done, total, what):
+        def show_progress(self, done, total, what, unit):
             self.calls = getattr(self, "calls", 0) + 1
             if self.calls == 2:  # the old games are with the worker, which is still starting
                 assert done == 0
@@ -139,7 +139,7 @@ def test_no_write_ahead_log_is_used_on_a_network(tmp_path, monkeypatch, kind, jo
     out, home, seen = tmp_path / "r.db", Home(None), set()
 
     class Looking(Reporter):
-        def show_progress(self, done, total, what):
+        def show_progress(self, done, total, what, unit):
             with closing(sqlite3.connect(out)) as db:
                 seen.update(db.execute("PRAGMA journal_mode").fetchone())
 

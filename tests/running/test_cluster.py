@@ -8,7 +8,7 @@ import pytest
 from tests.planning import platforms
 from tests.planning.course import hand_in, script
 from tests.running.cluster import Cluster
-from tests.user import bots, need, need_sandbox, unruly, wait_until
+from tests.user import bots, need, need_sandbox, starts_in, unruly, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -106,3 +106,13 @@ def test_marks_from_a_cluster_are_those_of_a_local_run(user, cluster):
     command = "grade", "course.yaml", "--seed", 1, "--out"
     marks = user.run(*command, "far.db", *cluster.flags).stdout
     assert "alike" in marks and marks == user.run(*command, "near.db").stdout
+
+
+def test_a_slow_starter_waits_on_a_worker_and_is_then_hung_up_on(user, cluster):
+    cluster.workers("one")
+    log = user.write("seen.log", "")
+    slow = user.unruly_folder("slow", "slow-start", 0.6, "--log", log)
+    user.run("tournament", *bots(slow, "greedy"), "--deals", 200, "--out", "r.db", *cluster.flags)
+    assert len({process for process, _ in starts_in(log)}) == 2
+    wait_until(lambda: not user.processes("bot.py"))
+    assert log.read_text().count("hung_up") == 3

@@ -18,7 +18,7 @@ class Counting(Reporter):
         super().__init__()
         self.counts = []
 
-    def show_progress(self, done, total, what):
+    def show_progress(self, done, total, what, unit):
         self.counts.append((done, total))
 
 

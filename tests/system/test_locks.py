@@ -17,7 +17,6 @@ for _ in range(200):
 """
 
 
-@pytest.mark.empty_home
 def test_one_process_holds_a_lock_at_a_time_and_no_file_is_left(tmp_path):
     count = tmp_path / "count"
     count.write_text("0")

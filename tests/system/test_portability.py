@@ -79,7 +79,6 @@ def test_an_archive_whose_name_windows_reserves(user):
     assert user.play("./.aux.zip", "greedy")["faults"] == []
 
 
-@pytest.mark.empty_home
 def test_the_released_home_opens(user):
     shutil.copytree(ROOT / "tests/promises/releases/67d5ade/files/home", user.folder / ".raceway")
     assert user.play("ada", "ada@1")["faults"] == []

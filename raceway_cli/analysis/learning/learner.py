@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from raceway_cli.analysis.evaluators import Evaluators, network_of
+from raceway_cli.analysis.learning.lookahead import Afterstates
 from raceway_cli.analysis.learning.network import Network, forward, softmax
 from raceway_cli.analysis.learning.self_play import Lessons, SelfPlay
 from raceway_cli.analysis.learning.weights import Weights
@@ -96,11 +97,16 @@ class Recipe(NamedTuple):
     """How often a lesson is used, on average, as long as fitting keeps up."""
     recent: float
     """The share of all lessons so far, from the latest back, that may be used."""
+    luck: bool = True
+    """Whether the luck of each roll is taken out of the targets."""
+    together: int = 1
+    """How many games a worker plays side by side."""
 
 
 CORRECTING = Recipe(trace=0.7, rate=0.002, passes=12, recent=1.0)
-# With no estimate, the first opinions are worthless and the first lessons soon stale.
-FROM_NOTHING = Recipe(trace=0.95, rate=0.01, passes=60, recent=0.4)
+# With no estimate, the first opinions are worthless and the first lessons soon stale. Measuring
+# luck by such opinions gains less than playing ten times as many games.
+FROM_NOTHING = Recipe(trace=0.95, rate=0.003, passes=4, recent=0.2, luck=False, together=16)
 
 
 class Task(NamedTuple):
@@ -108,7 +114,7 @@ class Task(NamedTuple):
 
     evaluators: Evaluators
     network: Network
-    trace: float
+    recipe: Recipe
     seed: str
     seconds: float
 
@@ -123,7 +129,8 @@ class Learner:
         self.games = start.games if start else 0
         rng = np.random.default_rng(Random(f"{seed}/{self.games}").getrandbits(128))
         lookahead, players = _lookahead_of(evaluators), evaluators.players
-        self._recipe = recipe or (CORRECTING if evaluators.estimate() else FROM_NOTHING)
+        self._afterstates = isinstance(lookahead, Afterstates)
+        self._recipe = recipe or (FROM_NOTHING if self._afterstates else CORRECTING)
         if start is None:
             self._fitter = _Fitter(Network.untrained(lookahead.inputs, players, rng), rng)
         else:
@@ -133,12 +140,12 @@ class Learner:
     def weights(self) -> Weights:
         """What it has learnt so far."""
         setup, players = self._evaluators.setup, self._evaluators.players
-        return Weights.of(self._fitter.network, setup, players, self.games)
+        return Weights.of(self._fitter.network, setup, players, self.games, self._afterstates)
 
     def learn_round(self, pool: Pool, tasks: int, done: float, seconds: float = inf) -> None:
         """Play and fit once. The learning rate falls as `done` goes from 0 to 1."""
         recipe = self._recipe
-        shared = self._evaluators, self._fitter.network, recipe.trace
+        shared = self._evaluators, self._fitter.network, recipe
         seeds = [f"{self._seed}/{self.games}/{task}" for task in range(tasks)]
         new = 0
         for games in pool.map(_play, [Task(*shared, seed, seconds) for seed in seeds]):
@@ -156,10 +163,11 @@ _lookahead_of = lru_cache(1)(Evaluators.lookahead)  # it loads one network after
 def _play(task: Task) -> list[Lessons]:
     deadline, rng = monotonic() + task.seconds, Random(task.seed)
     setup, players = task.evaluators.setup, task.evaluators.players
-    self_play = SelfPlay(setup, players, _lookahead_of(task.evaluators), task.network, task.trace)
+    lookahead, recipe = _lookahead_of(task.evaluators), task.recipe
+    self_play = SelfPlay(setup, players, lookahead, task.network, recipe.trace)
     games: list[Lessons] = []
     lessons = 0
     while not games or (lessons < LESSONS_A_TASK and monotonic() < deadline):
-        games.append(self_play.play(rng))
-        lessons += max(len(games[-1].rows), 1)
+        games += (new := self_play.play(recipe.together, recipe.luck, rng))
+        lessons += sum(max(len(game.rows), 1) for game in new)
     return games

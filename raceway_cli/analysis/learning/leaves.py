@@ -72,6 +72,12 @@ class Leaves:
         self._firsts.append(first)
         self._weights.append(weight)
 
+    def add_moves(self, position: Position) -> None:
+        """Make a sum of the position after each legal move, or of itself if there are none."""
+        for index in range(position.choices or 1):
+            self.next_sum()
+            self.add(position.after(index) if position.choices else position, 1.0)
+
     def add_mean(self, position: Position, weight: float) -> None:
         """Add the mean over the dice that are due, and over those that the roller has next."""
         outcomes = searched_outcomes(position)

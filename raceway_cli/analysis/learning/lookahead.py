@@ -2,15 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from raceway_cli.analysis.arrays import Floats
-from raceway_cli.analysis.learning.leaves import Estimate, Leaves, searched_outcomes
-from raceway_cli.analysis.learning.network import Network, as_inputs
-from raceway_cli.engine.evaluator import MAX_OUTCOMES, Evaluator, P
-from raceway_cli.engine.features import Features
+from raceway_cli.analysis.learning.leaves import (
+    Estimate,
+    Leaves,
+    outcomes_up_to,
+    rolled,
+    searched_outcomes,
+)
+from raceway_cli.analysis.learning.network import Network
+from raceway_cli.engine.evaluator import MAX_OUTCOMES, Evaluator, P, first_best
+from raceway_cli.engine.features import Features, zeros
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.rounds import RoundsPosition
 
@@ -18,8 +22,8 @@ from raceway_cli.engine.rounds import RoundsPosition
 class Example(NamedTuple):
     """A position as the network is asked about it, from the point of view of `seat`."""
 
-    row: Floats
-    prior: Floats
+    features: Any
+    estimate: Sequence[float]
     seat: int
 
 
@@ -33,11 +37,15 @@ class Lookahead(Evaluator[P]):
         """Go by this network from now on."""
 
     @abstractmethod
-    def example(self, position: P, rolled: bool) -> Example | None:
+    def example(self, position: P, by_dice: bool) -> Example | None:
         """The position, if it is of a kind that the network is asked about, and so must learn.
 
-        The game is not over. `rolled` says that dice led to the position, and not a move.
+        The game is not over. `by_dice` says that dice led to the position, and not a move.
         """
+
+    def values_in_training(self, positions: Sequence[P]) -> list[Sequence[float]]:
+        """The `move_values` by which self-play chooses, for each position."""
+        return self.each_move_values(positions)
 
 
 class Expectimax(Lookahead[Position]):
@@ -52,16 +60,14 @@ class Expectimax(Lookahead[Position]):
     def load(self, network: Network) -> None:
         self._leaves = Leaves(self._features, self._players, self._estimate, network)
 
-    def example(self, position: Position, rolled: bool) -> Example | None:
-        if not rolled and searched_outcomes(position):
-            return None
-        row = np.zeros(self.inputs)
-        self._features.write(position, position.seat, row, 0)
+    def example(self, position: Position, by_dice: bool) -> Example | None:
+        return None if not by_dice and searched_outcomes(position) else self._example(position)
+
+    def _example(self, position: Position) -> Example:
         estimate, seat = list(self._estimate(position)), position.seat
-        priors, row[self._features.size :] = as_inputs(
-            np.array([estimate[seat:] + estimate[:seat]])
-        )
-        return Example(row, priors[0], seat)
+        features = zeros(self._features.size)
+        self._features.write(position, seat, features, 0)
+        return Example(features, estimate[seat:] + estimate[:seat], seat)
 
     def win_chances(self, position: Position) -> Sequence[float]:
         self._leaves.begin()
@@ -94,3 +100,55 @@ class Expectimax(Lookahead[Position]):
             self._leaves.next_sum()
             self._leaves.add_mean(position.after(index), 1.0)
         return [chances[position.seat] for chances in self._leaves.sums()]
+
+
+class Afterstates(Expectimax):
+    """The lookahead for a game that is learnt from nothing, which takes very many games.
+
+    The network judges the position just after a move, so a decision is worth what its best move
+    is. Self-play asks no more than that. Play looks further, at the best move after each roll.
+    """
+
+    def example(self, position: Position, by_dice: bool) -> Example | None:
+        return None if by_dice and position.choices else self._example(position)
+
+    def values_in_training(self, positions: Sequence[Position]) -> list[Sequence[float]]:
+        by_move = zip(positions, self._by_move(positions), strict=True)
+        return [[chances[position.seat] for chances in moves] for position, moves in by_move]
+
+    def win_chances(self, position: Position) -> Sequence[float]:
+        outcomes = searched_outcomes(position)
+        after = [(rolled(position, outcome), chance) for outcome, chance in outcomes]
+        return self._weighed(after or [(position, 1.0)])
+
+    def lucks(self, rolls: Iterable[tuple[Position, Hashable]]) -> list[Sequence[float] | None]:
+        return [self._luck(position, outcome) for position, outcome in rolls]
+
+    def _luck(self, position: Position, fell: Hashable) -> Sequence[float]:
+        return self._weighed(
+            [
+                (rolled(position, outcome), 1 - chance if outcome == fell else -chance)
+                for outcome, chance in outcomes_up_to(position, MAX_OUTCOMES)
+            ]
+        )
+
+    def move_values(self, position: Position) -> Sequence[float]:
+        after = [position.after(index) for index in range(position.choices)]
+        return [self.win_chances(each)[position.seat] for each in after]
+
+    def _weighed(self, weighted: list[tuple[Position, float]]) -> list[float]:
+        """The weighted sum of the positions' chances, with the best move at any decision."""
+        total, by_move = [0.0] * self._players, self._by_move([each for each, _ in weighted])
+        for (position, weight), moves in zip(weighted, by_move, strict=True):
+            best = moves[first_best([chances[position.seat] for chances in moves])]
+            for seat, chance in enumerate(best):
+                total[seat] += weight * chance
+        return total
+
+    def _by_move(self, positions: Sequence[Position]) -> list[list[list[float]]]:
+        """For each, the chances after each legal move, or its own if no decision is due."""
+        self._leaves.begin()
+        for position in positions:
+            self._leaves.add_moves(position)
+        sums = iter(self._leaves.sums())
+        return [list(islice(sums, position.choices or 1)) for position in positions]

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from raceway_cli.analysis.learning.network import Network
 
 FORMAT = 1
-"""Raise it when a game's features or the network change, and make the shipped weights again."""
+AFTERSTATES_FORMAT = 2
+"""The same file, for a network that judges positions just after a move."""
 
 SHIPPED = Path(__file__).with_name("shipped")
 MAX_BYTES = 100_000_000
@@ -40,10 +41,13 @@ class Weights(Struct, frozen=True, kw_only=True):
     hash: str
 
     @classmethod
-    def of(cls, network: "Network", setup: Setup, players: int, games: int) -> "Weights":
+    def of(
+        cls, network: "Network", setup: Setup, players: int, games: int, afterstates: bool = False
+    ) -> "Weights":
         widths = len(network.layers[0]) - 1, *(layer.shape[1] for layer in network.layers)
         numbers = b"".join(layer.astype(_NUMBER).tobytes() for layer in network.layers)
         return cls(
+            format=AFTERSTATES_FORMAT if afterstates else FORMAT,
             setup=setup.digest,
             title=setup.title,
             players=players,
@@ -86,7 +90,7 @@ def read_weights(path: Path, setup: Setup, players: int) -> Weights:
         raise unreadable(path, error) from None
     except (ValueError, RecursionError):
         raise BadInput(f"{path}: this is not a whole file of `raceway train`") from None
-    if weights.format != FORMAT:
+    if weights.format not in (FORMAT, AFTERSTATES_FORMAT):
         raise BadInput(f"{path}: another version of raceway made these weights; train new ones")
     if not _is_whole(weights):
         raise BadInput(f"{path}: the weights are damaged; remove the file, and train new ones")

@@ -8,6 +8,7 @@ import asyncio
 import hashlib
 import os
 import threading
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -81,6 +82,13 @@ class _LeasedRun:
         for _ in range(100):
             if self._busy_threads:
                 await asyncio.sleep(0.01)
+        for thread in self._workers.keys() - self._busy_threads:
+            await asyncio.to_thread(self._hang_up, thread)
+
+    def _hang_up(self, thread: int) -> None:
+        if worker := self._workers.pop(thread, None):
+            with suppress(Stopped):
+                worker.pool.close()
 
     def perform(self, task: Task | TryOut) -> WorkerReport:
         thread = threading.get_ident()
@@ -99,6 +107,8 @@ class _LeasedRun:
         finally:
             self._has_worked = True
             self._busy_threads.discard(thread)
+            if self._stop.is_set():
+                self._hang_up(thread)
 
     def _make_worker(self) -> Worker:
         job, sandboxed = self._payload.job, self._payload.sandboxed

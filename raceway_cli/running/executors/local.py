@@ -20,8 +20,9 @@ from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.prepare import prepare
 from raceway_cli.errors import BrokenBot
+from raceway_cli.players.process import GRACE
 from raceway_cli.results.rows import Row
-from raceway_cli.running.blocks import BlockStats, Entry, Job, Task, Worker
+from raceway_cli.running.blocks import BlockStats, Entry, HangUp, Job, Task, Worker
 from raceway_cli.running.executors.base import Executor, Report, read_report, try_out
 from raceway_cli.system.machine import take_share_of_cores
 from raceway_cli.system.sandbox import Sandbox, require_sandbox
@@ -45,11 +46,14 @@ class LocalExecutor(Executor):
         self._pin = pin
         self._workers: dict[WorkerProcess, int] = {}  # each with its number
         self._tasks: dict[WorkerProcess, Task] = {}
+        self._with_waiting_bots: set[WorkerProcess] = set()
 
     def enter(self, bots: Sequence[Bot], private: Collection[str]) -> dict[str, BrokenBot]:
         if self._sandboxed:
             require_sandbox()
         worker = Worker(self._job, self._entries.__getitem__, self._home.cache)
+        if self._job.luck:
+            _ = worker.judge  # a worker would build its tables in silence
         broken, folders = {}, self._folders
         folders |= {bot.folder for bot in bots if bot.folder}
         folders |= {os.path.dirname(bot.source) for bot in bots if bot.kind == "file"}
@@ -97,6 +101,8 @@ class LocalExecutor(Executor):
                 continue
             if message is not None:
                 report = read_report(message)
+                if report.stats and report.stats.has_waiting_bots:
+                    self._with_waiting_bots.add(worker)
                 yield self._tasks.pop(worker) if report.stats else self._tasks[worker], report
 
     def abandon(self) -> None:
@@ -104,6 +110,22 @@ class LocalExecutor(Executor):
         self._tasks.clear()
 
     def close(self) -> None:
+        try:
+            self._hang_up()
+        finally:
+            self._stop_workers()
+
+    def _hang_up(self) -> None:
+        """Let the bots that wait in idle workers exit as they would at the end of a block."""
+        idle = self._with_waiting_bots & self._workers.keys() - self._tasks.keys()
+        self._with_waiting_bots = set()
+        for worker in idle:
+            worker.send(msgspec.msgpack.encode(HangUp()))
+        deadline = monotonic() + 2 * GRACE
+        while idle and monotonic() < deadline:
+            idle.difference_update(WorkerProcess.with_news(idle, _REPORT_EVERY))
+
+    def _stop_workers(self) -> None:
         for worker in self._workers:
             worker.ask_to_stop()
         deadline = monotonic() + 1

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats
-from raceway_cli.analysis.cache import TableCache, Tables, remembered
+from raceway_cli.analysis.cache import TableCache, Tables, in_steps, remembered
 from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.games.monza.analysis.distinct_rolls import count_rolls
 from raceway_cli.games.monza.analysis.turn import Choices, TurnTable
@@ -95,7 +95,7 @@ def _solve_alone(track: Track) -> Tables:
     choices = choices_of(track, turn)
     turns, past_limit = np.zeros((turn.locations, 1)), 0.0
     rounds = min(max(MAX_SOLO_ROUNDS, track.rules.max_rounds + 1), MAX_SOLO_WORK // choices.size)
-    for played in range(rounds):
+    for played in in_steps(range(rounds)):
         needed = 1 - choices.mean_of_best(turn.ends(0, -turns))
         # What one more round adds is the chance that the car is still racing by then.
         racing = needed - turns[: turn.finish]
@@ -126,7 +126,7 @@ def _solve_duel(track: Track, cache: TableCache) -> Tables:
         return choices.mean_of_best(turn.ends(seat, values_after(track, turn, seat, following)))
 
     rounds: list[Floats] = []
-    while len(rounds) < limit:
+    for _ in in_steps(range(limit)):
         if len(rounds) == affordable:
             raise too_long
         second = begin(1, rounds[-1][0] if rounds else None)

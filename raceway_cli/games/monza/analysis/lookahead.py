@@ -79,7 +79,7 @@ class MonzaLookahead(Lookahead[MonzaPosition]):
         self._ends.load(network)
         self._rolls.forget()
 
-    def example(self, position: MonzaPosition, rolled: bool) -> Example | None:
+    def example(self, position: MonzaPosition, by_dice: bool) -> Example | None:
         if position.stage != TURN_DICE:
             return None
         return self._ends.example(position, position.racing_from(position.turn)[-1])

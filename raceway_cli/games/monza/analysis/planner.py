@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
-from raceway_cli.analysis.cache import Tables
+from raceway_cli.analysis.cache import Tables, in_steps
 from raceway_cli.engine.evaluator import Unsolved
 from raceway_cli.games.monza.analysis.car_states import CarStateIndex
 from raceway_cli.games.monza.analysis.route_tables import routes_from
@@ -37,7 +37,7 @@ class Planner:
     def tabulate(self) -> Tables:
         """The tables, by name. Raises Unsolved."""
         last_first = self._last_first()
-        for space in last_first:
+        for space in in_steps(last_first, len(last_first)):
             self._plan(space)
             self._plan_turbo(space)
         return {
@@ -127,7 +127,7 @@ class Planner:
         by_location = times.reshape(-1, hands, horizon, steps)
         by_location[states.finish :, :, 0] = np.eye(steps)[:, None]
         after_turbo = self._after_turbo.reshape(-1, self._after_turbo.shape[2])
-        for space in last_first:
+        for space in in_steps(last_first, len(last_first)):
             chances = states.rolls.chances
             odds = np.array([states.odds(row, chances, after_turbo) for row in self._after[space]])
             reached = np.flatnonzero(odds.any(axis=0))

@@ -8,7 +8,7 @@ finish, by the dice left over; the spaces again, with the turbo earned; and none
 import numpy as np
 
 from raceway_cli.analysis.arrays import Floats, Ints
-from raceway_cli.analysis.cache import Tables
+from raceway_cli.analysis.cache import Tables, in_steps
 from raceway_cli.games.monza.analysis.car_states import CarStateIndex
 from raceway_cli.games.monza.analysis.planner import NEVER, STEP, Planner
 from raceway_cli.games.monza.analysis.rerolls import DiceSets
@@ -103,7 +103,8 @@ class ThoroughPlanner(Planner):
         finished = slice(states.finish * hands, states.nowhere * hands)
         turns.reshape(-1)[finished] = tables["turns"][finished]
         times[finished] = tables["times"][finished]
-        for space in self._last_first():
+        last_first = self._last_first()
+        for space in in_steps(last_first, len(last_first)):
             after = self._after[space].T
             kept, if_spent = self._best_rerolls(self._turns.take(after))
             if_kept = turns.take(after)  # which is NEVER where the car would have to wait

@@ -89,15 +89,15 @@ class TurnEnds:
         own, field = fields.own(position, seat), fields.rivals(position, seat)
         held, others = position.cars[seat].rerolls, fields.rivals_rerolls(position, seat)
         turn = Turn(seat, own, held, field, others, (), position.last_round)
-        priors, shown = as_inputs(self._estimates([Ends(turn, np.array([own]), field, [held])]))
+        [estimate] = self._estimates([Ends(turn, np.array([own]), field, [held])]).tolist()
         cars = np.zeros((players, self._features.car_size))
         for place, other in enumerate([seat, *self._rival_seats[seat]]):
             if not position.is_out(other):
                 location, hand = divmod(fields.own(position, other), states.hands)
                 rerolls = self._rerolls_row(position.cars[other].rerolls)
                 cars[place] = self._locations[location] + self._hands[hand] + rerolls
-        row = np.concatenate([np.arange(players) == seat, cars.ravel(), shown[0]])
-        return Example(row, priors[0], seat)
+        row = np.concatenate([np.arange(players) == seat, cars.ravel()])
+        return Example(row, estimate, seat)
 
     def _estimates(self, asked: Sequence[Ends]) -> Floats:
         """A row of chances for each turn, count of rerolls and end."""

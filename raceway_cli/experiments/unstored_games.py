@@ -1,4 +1,4 @@
-"""Games among built-in bots, which need no referee and are not stored: for `sweep` and `train`."""
+"""Games that are measured and not stored, for `sweep` and `train`. A bot's fault is raised."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -40,16 +40,24 @@ def play_out(
         if gains:
             luck = [held + gain for held, gain in zip(luck, gains, strict=True)]
             starter_luck += gains[position.first] if position.round else 0
+    for player in players:
+        player.end(position)
     return PlayedGame(position, had_decisions, luck, starter_luck, course)
 
 
 def score_deal(
-    setup: Setup, own: Player, rivals: Sequence[Player], seed: str, judge: Evaluator | None
+    setup: Setup,
+    own: Sequence[Player],
+    rivals: Sequence[Player],
+    seed: str,
+    judge: Evaluator | None,
 ) -> Score:
-    """A bot's mean share and luck in a deal, in which it takes each seat once among the rivals."""
+    """A bot's mean share and luck in a deal, in which it takes each seat once among the rivals.
+
+    `own` is its player for each seat."""
     seats, won, luck = len(rivals) + 1, 0.0, 0.0
     for seat in range(seats):
-        game = play_out(setup, [*rivals[:seat], own, *rivals[seat:]], seed, judge)
+        game = play_out(setup, [*rivals[:seat], own[seat], *rivals[seat:]], seed, judge)
         if not game.had_decisions:  # so every seating is this same game, with one win among them
             return Score(1 / seats, 0.0)
         won += game.end.win_shares()[seat]
