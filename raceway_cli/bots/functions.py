@@ -13,7 +13,6 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from raceway_cli.bots.names import name_from, numbered
-from raceway_cli.engine.decision import Decision
 from raceway_cli.engine.position import Position
 from raceway_cli.players.player import Player
 from raceway_cli.players.replies import read_move
@@ -29,17 +28,17 @@ class FunctionBot(Player):
     An illegal move forfeits; an exception is the caller's to see.
     """
 
-    def __init__(self, choose: Callable[[Decision], int]) -> None:
+    def __init__(self, choose: Callable[[Any], Any]) -> None:
         self._choose = choose
 
     def choose(self, position: Position) -> int:
-        move = self._choose(self.shown(position))
+        move = self.answer(position)
         from_numpy = hasattr(move, "dtype")
         return read_move(move.__index__() if from_numpy else move, position.legal)
 
-    def shown(self, position: Position) -> Any:
-        """What the function is given."""
-        return position.decision
+    def answer(self, position: Position) -> Any:
+        """What the function returns."""
+        return self._choose(position.decision)
 
 
 def function_name(function: Callable[..., int], taken: Collection[str]) -> str:

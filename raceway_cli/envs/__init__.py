@@ -3,6 +3,7 @@
 The environments need the extra `rl`; `choose_with` and `move_features` do not.
 """
 
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -39,7 +40,8 @@ def env(
         from raceway_cli.envs.aec import AecEnv
 
     setup = _setup(rules, board, overrides)
-    return AecEnv(setup, setup.usual_players if players is None else players, render_mode)
+    players = setup.usual_players if players is None else operator.index(players)
+    return AecEnv(setup, players, render_mode)
 
 
 def gym_env(

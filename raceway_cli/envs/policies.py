@@ -29,6 +29,8 @@ def _choose(policy: MaskedPolicy, position: Position) -> int:
 
 def move_features(position: Position) -> Observation:
     """A row for each legal move: the features of the position after it, from the mover's side."""
+    if not isinstance(position, Position):
+        raise TypeError("`move_features` takes a position; `setup.position(turn)` makes one")
     return _features_of(position.setup, position.players).after_moves(position)
 
 

@@ -41,6 +41,7 @@ class AgentTable:
 
     def deal(self) -> None:
         """Begin the next game."""
+        self._episode = None  # in case an opponent raises
         self._episode = self.dealer.first_with_a_decision(self._begin)
         self.values, self.was_legal = None, True
 
@@ -48,6 +49,8 @@ class AgentTable:
         """Take the agent's action, play on until it is asked again, and return its reward."""
         episode = self.episode
         position = episode.position
+        if position.choices and position.seat != self.seat:
+            raise ValueError("an opponent's turn was interrupted; call `reset` for a new game")
         if self.judge is not None and self.values is None and position.choices:
             self.values = self.judge.move_values(position)
         self.was_legal = episode.step(action)

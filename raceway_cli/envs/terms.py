@@ -1,5 +1,6 @@
 """What an agent plays under: its opponents, its seat, its actions and its reward."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,15 +20,16 @@ from raceway_cli.errors import BadInput
 from raceway_cli.players.player import Player
 from raceway_cli.players.wire import Limits
 
-Opponent = str | Callable[[Any], Any]
+Opponent = str | Path | Callable[[Any], Any]
 """A bot's name, or a function from a position to the index of a move."""
 
 
 class _PositionFunction(FunctionBot):
-    """Gives the function a position of its own, which also has all that a decision has."""
+    """Calls a function as `serve` does. A position also has all that `play` would show it."""
 
-    def shown(self, position: Position) -> Any:
-        return position.copy()
+    def answer(self, position: Position) -> Any:
+        answer = self._choose(position.copy())
+        return answer[0] if isinstance(answer, tuple) else answer
 
 
 class Terms:
@@ -47,17 +49,19 @@ class Terms:
     ) -> None:
         if opponents is None:
             opponents = [usual_opponent(setup)] * (setup.usual_players - 1)
-        given = [opponents] if isinstance(opponents, str) or callable(opponents) else opponents
+        if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+            opponents = [opponents]
         self._limits, self._sandbox, self._home = limits or Limits(), sandbox, Home(home)
-        self._opponents = [each if callable(each) else find_bot(each, self._home) for each in given]
+        self._opponents = [_found(each, self._home) for each in opponents]
         self.names = distinct(map(_name_of, self._opponents))
-        self.setup, self.seats, self.seat = setup, len(given) + 1, seat
+        self.setup, self.seats = setup, len(opponents) + 1
 
         if actions not in ("fixed", "moves"):
             raise BadInput(f"actions is fixed or moves, not {actions!r}")
         self.encoding = Encoding(setup, self.seats, actions == "moves")
         if seat is not None and seat not in range(self.seats):
             raise BadInput(f"seat is from 0 to {self.seats - 1} or None, not {seat!r}")
+        self.seat = None if seat is None else int(seat)
         if reward not in ("win", "advantage"):
             raise BadInput(f"reward is win or advantage, not {reward!r}")
         if weights is not None and reward == "win":
@@ -81,6 +85,14 @@ class Terms:
             else _PositionFunction(each)
             for each in self._opponents
         ]
+
+
+def _found(opponent: object, home: Home) -> Bot | Callable[[Any], Any]:
+    if callable(opponent):
+        return opponent
+    if not isinstance(opponent, str | Path):
+        raise BadInput(f"an opponent is a bot's name, a path or a function, not {opponent!r}")
+    return find_bot(os.path.abspath(opponent) if isinstance(opponent, Path) else opponent, home)
 
 
 def _name_of(opponent: Bot | Callable[[Any], Any]) -> str:

@@ -21,18 +21,18 @@ MAX_PROCESSES = 64
 
 
 class ManyGames(VectorEnv):  # type: ignore[misc]
-    """Behaves as Gymnasium's `SyncVectorEnv` over so many of `gym_env` would."""
+    """Resets and steps as Gymnasium's `SyncVectorEnv` over so many of `gym_env` would."""
 
     def __init__(self, terms: Terms, num_envs: int, render_mode: str | None, copy: bool) -> None:
-        if num_envs < 1:
-            raise BadInput(f"num_envs must be at least 1, not {num_envs}")
+        if not isinstance(num_envs, int | np.integer) or num_envs < 1:
+            raise BadInput(f"num_envs is a whole number of at least 1, not {num_envs!r}")
         if (processes := num_envs * terms.programs) > MAX_PROCESSES:
             raise BadInput(
                 f"an external opponent is a process for each game, and {processes:,} are over the "
                 f"limit of {MAX_PROCESSES}; lower num_envs, or give the opponent as a function"
             )
         self.metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.num_envs, self.render_mode = num_envs, check_render_mode(render_mode)
+        self.num_envs, self.render_mode = int(num_envs), check_render_mode(render_mode)
         self.single_observation_space, self.single_action_space = spaces_of(terms.encoding)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -51,7 +51,7 @@ class ManyGames(VectorEnv):  # type: ignore[misc]
         for table, own, is_chosen in zip(self._all.tables, seeds, chosen, strict=True):
             if is_chosen:
                 if own is not None or table.dealer.rng is None:
-                    table.dealer = Dealer(seeding.np_random(own)[0])
+                    table.dealer = Dealer(seeding.np_random(own if own is None else int(own))[0])
                 table.deal()
         return self._observe()
 
@@ -59,6 +59,7 @@ class ManyGames(VectorEnv):  # type: ignore[misc]
         if seed is None:
             return [None] * self.num_envs
         if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
             return range(seed, seed + self.num_envs)
         self._check_count(seed, "seed")
         return seed

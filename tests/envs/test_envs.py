@@ -154,6 +154,8 @@ def test_the_board_is_rendered_as_text():
         (lambda: gym_env(weights="."), 'for reward="advantage"'),
         (lambda: gym_env(PIG, reward="advantage"), "pig has no evaluator"),
         (lambda: vector_env(num_envs=0), "at least 1"),
+        (lambda: vector_env("monza", ["greedy"]), "num_envs is a whole number"),
+        (lambda: gym_env("monza", [None]), "a path or a function, not None"),
         (lambda: vector_env(opponents=[PYTHON_STARTER]), "256 are over the limit of 64"),
         (lambda: env(render_mode="rgb_array"), "ansi, human or None"),
         (

@@ -1,7 +1,9 @@
 """`vector_env`, and what it shares with `gym_env`: rewards, moves as actions, copies."""
 
 import pickle
+from contextlib import closing
 from copy import deepcopy
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -263,7 +265,7 @@ def test_a_function_plays_as_for_serve_or_for_play_and_cannot_change_the_game():
 
     def meddling(position):
         position.play(1)
-        return np.int64(0)
+        return np.int64(0), "a text for replays"
 
     def for_play(decision):
         return setup.position(decision).legal.index(decision.legal[0])
@@ -274,3 +276,23 @@ def test_a_function_plays_as_for_serve_or_for_play_and_cannot_change_the_game():
     with pytest.warns(UserWarning, match="<lambda> forfeits a game: `illegal`"):
         game = gym_env(setup, lambda position: 0 if position.round < 3 else 99, seat=0)
         assert any(seen[1] == 1 for seen in play_on(game, game.reset(seed=1), 9) if len(seen) > 2)
+
+
+def test_after_an_opponents_exception_the_agent_cannot_move_for_it():
+    def interrupted(position):
+        raise KeyboardInterrupt
+
+    game = gym_env("monza", [interrupted], seat=0)
+    with pytest.raises(KeyboardInterrupt):
+        play_on(game, game.reset(seed=1), 9)
+    with pytest.raises(ValueError, match="an opponent's turn was interrupted"):
+        game.step(0)
+
+
+def test_numpys_integers_and_paths_serve_as_arguments():
+    one, two = np.arange(1, 3)
+    with closing(vector_env("monza", two, [Path(PYTHON_STARTER)], seat=one)) as games:
+        assert games.reset(seed=[one, two])[1]["seat"].tolist() == [1, 1]
+    table = env("monza", two)
+    table.reset()
+    assert len(table.agents) == 2

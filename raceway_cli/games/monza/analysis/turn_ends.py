@@ -19,6 +19,9 @@ from raceway_cli.games.monza.analysis.pace import Pace
 from raceway_cli.games.monza.features import MonzaFeatures
 from raceway_cli.games.monza.position import Car, MonzaPosition
 
+_REMEMBERED = 3000  # fields
+_Rerolls = tuple[int | None, ...]
+
 
 class Ends(NamedTuple):
     """Some ends of a turn: the mover in any of the states `owns`, and its rivals in a `field`.
@@ -41,6 +44,7 @@ class TurnEnds:
         # Without and with an extra-roll tile.
         self._times = pace.times, pace.times[len(pace.times) // 2 :]
         self._rival_seats = [[*range(seat + 1, players), *range(seat)] for seat in range(players)]
+        self._finish_times: dict[tuple[int, Field, _Rerolls], Floats] = {}
         self.inputs = players * (features.car_size + 3)
 
         # A car's features are those of its location, plus what its tiles and its rerolls add.
@@ -102,28 +106,37 @@ class TurnEnds:
     def _estimates(self, asked: Sequence[Ends]) -> Floats:
         """A row of chances for each turn, count of rerolls and end."""
         estimates = []
-        # Products with one vector at a time are twice as quick as that with a narrow matrix.
-        by_time = chances_among(self._rivals_times(asked))[..., None]
-        for ends, own_by_time in zip(asked, by_time, strict=True):
+        for ends, by_time in zip(asked, self._by_finish_time(asked), strict=True):
             for count in ends.rerolls:
                 # The tables allow for a car's first extra-roll tile, and `sooner` for any others.
                 times = self._times[count > 0].take(ends.owns, axis=0)
                 times = sooner(times, max(count - 1, 0)).reshape(len(times), -1)
-                estimates.append(times @ own_by_time)
+                estimates.append(times @ by_time)
         return np.concatenate(estimates, axis=1)[:, :, 0].T.copy()
 
-    def _rivals_times(self, asked: Sequence[Ends]) -> Floats:
-        """The rivals' times from this round on."""
-        times = np.zeros((len(asked), self._players - 1, *self._pace.times.shape[1:]))
-        for index, (turn, _, field, _) in enumerate(asked):
-            for place, other in enumerate(self._rival_seats[turn.seat]):
-                if (held := turn.rivals_rerolls[other]) is not None:
-                    own = sooner(self._times[held > 0][field[other]], max(held - 1, 0))
-                    if other > turn.seat:  # its next turn is in this round
-                        times[index, place, :-1] = own[1:]
-                    else:
-                        times[index, place] = own
-        return times
+    def _by_finish_time(self, asked: Sequence[Ends]) -> list[Floats]:
+        """For each, the chances by place and by the time at which the mover finishes."""
+        keys = [(ends.turn.seat, ends.field, ends.turn.rivals_rerolls) for ends in asked]
+        known = self._finish_times
+        if len(known) > _REMEMBERED:
+            known.clear()
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
+            times = np.zeros((len(new), self._players - 1, *self._pace.times.shape[1:]))
+            for index, (seat, field, rerolls) in enumerate(new):
+                self._write_times(seat, field, rerolls, times[index])
+            # As columns, since a product with each is twice as quick as one with a narrow matrix.
+            known.update(zip(new, chances_among(times)[..., None], strict=True))
+        return [known[key] for key in keys]
+
+    def _write_times(self, seat: int, field: Field, rerolls: _Rerolls, times: Floats) -> None:
+        """Write each rival's times, from this round on."""
+        for place, other in enumerate(self._rival_seats[seat]):
+            if (held := rerolls[other]) is not None:
+                own = sooner(self._times[held > 0][field[other]], max(held - 1, 0))
+                if other > seat:  # its next turn is in this round
+                    times[place, :-1] = own[1:]
+                else:
+                    times[place] = own
 
     def _car_sums(self, asked: Sequence[Ends]) -> Floats:
         """What the mover's seat and the cars add to the first layer, for each row of estimates."""
@@ -140,7 +153,7 @@ class TurnEnds:
         rows += np.array(shared).repeat([len(states) for states in owns], axis=0)
         return rows
 
-    def _sums_of_turn(self, seat: int, rerolls: int, rivals: Sequence[int | None]) -> Floats:
+    def _sums_of_turn(self, seat: int, rerolls: int, rivals: _Rerolls) -> Floats:
         held = [rerolls, *(rivals[other] or 0 for other in self._rival_seats[seat])]
         sums: Floats = self._seat_sums[seat]
         for count, weights in zip(held, self._by_place, strict=True):

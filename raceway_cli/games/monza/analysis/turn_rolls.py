@@ -63,7 +63,10 @@ class TurnRolls:
         self._pace, self._states, self._ends, self._sets = pace, pace.states, ends, sets
         self._bumps = _Bumps(track, pace.states)
         self._first_turbo = pace.states.first_turbo * pace.states.hands
-        self._drives_from = lru_cache(4000)(self._list_rolls)
+        self._drives_from = lru_cache(8000)(self._list_rolls)
+        # Room to work in, by car state.
+        self._is_there = np.zeros(len(pace.turns), np.bool_)
+        self._numbers = np.zeros(len(pace.turns), np.intp)
         self.forget()
 
     def forget(self) -> None:
@@ -119,15 +122,23 @@ class TurnRolls:
 
     def _drives(self, reached: Ints) -> _Drives:
         """The drives that reach these car states."""
-        distinct = _distinct(reached)
-        plain = distinct[: distinct.searchsorted(self._first_turbo)]
-        if len(plain) == len(distinct):
-            return _Drives(plain, _NO_TURBOS, plain.searchsorted(reached))
-        earned: Any = distinct[len(plain) :]
-        after_turbo = self._pace.after_turbo(earned)
-        ends = _distinct(np.concatenate([plain, after_turbo.ravel()]))
-        index = np.concatenate([ends, earned]).searchsorted(reached)
-        return _Drives(ends, ends.searchsorted(after_turbo), index)
+        reached = reached.astype(np.intp, copy=False)
+        distinct = self._distinct(reached)
+        first_turbo = distinct.searchsorted(self._first_turbo)
+        ends, after_turbo = distinct[:first_turbo], _NO_TURBOS
+        earned: Any = distinct[first_turbo:]
+        if len(earned):
+            after_turbo = self._pace.after_turbo(earned).astype(np.intp)
+            ends = self._distinct(np.concatenate([ends, after_turbo.ravel()]))
+        self._numbers[np.concatenate([ends, earned])] = np.arange(len(ends) + len(earned))
+        return _Drives(ends, self._numbers.take(after_turbo), self._numbers.take(reached))
+
+    def _distinct(self, states: Ints) -> Ints:
+        """What `np.unique` gives, but several times sooner."""
+        self._is_there[states] = True
+        distinct = self._is_there.nonzero()[0]
+        self._is_there[distinct] = False
+        return distinct
 
     def _plan(self, turn: Turn, drives: _Drives, rerolls: list[int], bumping: bool) -> _Plan:
         """With `bumping`, the drives are by roll, and a roll may be driven to a bump instead."""
@@ -173,13 +184,6 @@ def _take_better(by_roll: Floats, by_option: Floats, paying: NDArray[np.bool_]) 
         better = (np.maximum.reduce(worth) > chances[0]).nonzero()[0]
         if len(better):
             chances[:, better] = options.take(worth.take(better, axis=1).argmax(axis=0), axis=1)
-
-
-def _distinct(states: Ints) -> Ints:
-    """What `np.unique` gives, but several times sooner."""
-    is_there = np.zeros(int(states.max()) + 1, np.bool_)
-    is_there.put(states, True)
-    return is_there.nonzero()[0]
 
 
 class _Bumps:
