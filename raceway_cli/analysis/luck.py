@@ -5,7 +5,8 @@ Its mean is zero however rough the chances are and whatever the players do, forf
 a win share less its luck has the mean of the win share, and far less noise.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import islice
 
 from raceway_cli.engine.evaluator import Evaluator, rounded, sum_by_seat
 from raceway_cli.engine.position import Policy, Position
@@ -17,9 +18,25 @@ LUCK_VERSION = 2
 
 def luck_of(record: Record, evaluator: Evaluator) -> tuple[float, ...]:
     """Each seat's total luck in a recorded game, in win share. Raises BadRecord."""
-    steps = record.follow(record.opening())
-    lucks = evaluator.lucks((position, dice) for position, dice, _ in steps if not position.choices)
-    return tuple(map(rounded, sum_by_seat(filter(None, lucks), len(record.bots))))
+    return luck_of_each([record], evaluator)[0]
+
+
+def luck_of_each(records: Sequence[Record], evaluator: Evaluator) -> list[tuple[float, ...]]:
+    """The `luck_of` some games of one set-up, whose rolls a network can then judge together."""
+    counts = [0] * len(records)
+
+    def rolls() -> Iterator[tuple[Position, Hashable]]:
+        for index, record in enumerate(records):
+            for position, dice, _ in record.follow(record.opening()):
+                if not position.choices:
+                    counts[index] += 1
+                    yield position, dice
+
+    lucks = iter(evaluator.lucks(rolls()))
+    return [
+        tuple(map(rounded, sum_by_seat(filter(None, islice(lucks, count)), len(record.bots))))
+        for record, count in zip(records, counts, strict=True)
+    ]
 
 
 def play_with_luck(

@@ -93,6 +93,7 @@ def program_of(bot: Bot, limits: Limits, home: Home, sandboxed: bool) -> Program
         serve = ("bot", "serve", bot.source, "--home", str(home.path))
         folders = [*import_path(), os.environ.get("PYTHONPATH")]  # where an added game may lie
         env = {"PYTHONPATH": os.pathsep.join(filter(None, folders))}
+        env["RACEWAY_CACHE"] = os.path.abspath(home.cache)  # bots do not inherit our variables
         return Program((sys.executable, "-P", "-m", "raceway_cli", *serve), os.getcwd(), env)
     if sandboxed:
         require_sandbox()

@@ -14,7 +14,8 @@ from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.learning.weights import Weights, weights_in
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.home import Home
-from raceway_cli.bots.seating import builtin_in, program_of
+from raceway_cli.bots.names import distinct
+from raceway_cli.bots.seating import builtin_in, program_of, ready
 from raceway_cli.engine.evaluator import Evaluator, Unsolved
 from raceway_cli.engine.position import Position
 from raceway_cli.errors import BrokenBot
@@ -126,9 +127,7 @@ def play_block(block: SweepBlock) -> list[DealFigures]:
     own = [matchup.player() for _ in range(matchup.evaluators.players)]
     try:
         with running(own):
-            for player in own:
-                if isinstance(player, ExternalBot):
-                    player.launch()
+            ready(own, distinct([matchup.name] * len(own)))
             return _play_deals(block, own)
     except BotFault as fault:
         raise BrokenBot(

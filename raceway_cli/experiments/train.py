@@ -1,6 +1,6 @@
 """Training `master` for some minutes, and keeping the new weights only if they prove better."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic
 
@@ -47,13 +47,13 @@ class Training(Struct, frozen=True):
 
     - `games`: those of self-play in this run; `total_games` counts earlier runs too.
     - `against_previous`: the new weights against those that `master` had; null if it had none.
-    - `against_greedy`: the check that weights must pass before `master` plays by them, for the
-      last that took it; null if none did.
+    - `against_greedy`: the new weights against `greedy`, which they must not trail; null if the
+      game has none, or if they did not beat the previous.
     - `improved`: whether `master` now plays by the new weights.
     - `weights`, `file`: the hash and the file of those that it plays by. Shipped ones have no file.
     - `strength`: how those do against `expert`, or the best built-in that the game has.
 
-    If all weights are worse than `greedy`, `master` has none, and the last three are null.
+    If `master` still has no weights, the last three are null.
     """
 
     players: int
@@ -83,27 +83,28 @@ class Trainer:
         setup, players, home = self._setup, self._players, self._home
         self._check()
         with self._locked(), Pool(self._workers) as pool:
-            own, shipped = weights_in(home.weights, setup, players), self._evaluators.weights
-            previous = start = own or shipped
+            start = weights_in(home.weights, setup, players) or self._evaluators.weights
             if self._checkpoint.is_file():
                 start = read_weights(self._checkpoint, setup, players)
             learner = Learner(self._evaluators, self._seed, start)
-            games_before, for_match = learner.games, seconds * MEASURING
+            games_before, for_match, began = learner.games, seconds * MEASURING, monotonic()
+            for_check = seconds * CHECKING if setup.greedy() else 0
             if start:
                 note(f"Going on from weights that have had {start.games:,} games.")
-            for_check = seconds * CHECKING if setup.greedy() else 0
-            self._learn(learner, pool, seconds - for_check - for_match * (2 if previous else 1))
+            previous = self._own_unless_weak(pool, for_check) or self._evaluators.weights
+            for_learning = seconds - for_check - for_match * (2 if previous else 1)
+            self._learn(learner, pool, max(for_learning - (monotonic() - began), for_learning / 2))
 
-            new = learner.weights
+            new, check = learner.weights, None
             trial = self._measure(pool, new, previous, for_match) if previous else None
-            candidates = [own] if trial and trial.elo <= trial.error else [new, own]
-            best, check = self._first_to_pass(pool, filter(None, candidates), for_check)
-            if best is new:
+            improved = trial is None or trial.elo > trial.error
+            if improved and setup.greedy():
+                check = self._measure(pool, new, "greedy", for_check, is_check=True)
+                improved = check.elo >= 0
+            if improved:
                 new.save(self._file)
                 self._checkpoint.unlink()
-            elif own and not best:
-                self._set_aside()
-            best = best or shipped
+            best = new if improved else previous
             rival = "expert" if self._evaluators.estimate() else usual_opponent(setup)
             return Training(
                 players=players,
@@ -111,29 +112,23 @@ class Trainer:
                 total_games=learner.games,
                 against_previous=trial,
                 against_greedy=check,
-                improved=best is new,
+                improved=improved,
                 weights=best.hash if best else None,
                 file=str(self._file) if self._file.is_file() else None,
                 strength=self._measure(pool, best, rival, for_match) if best else None,
             )
 
-    def _first_to_pass(
-        self, pool: Pool, candidates: Iterable[Weights], seconds: float
-    ) -> tuple[Weights | None, Strength | None]:
-        """The first weights that do not trail `greedy`, if any, and the last match against it."""
-        check = None
-        for weights in candidates:
-            if self._setup.greedy():
-                check = self._measure(pool, weights, "greedy", seconds, is_check=True)
-            if check is None or check.elo >= 0:
-                return weights, check
-        return None, check
-
-    def _set_aside(self) -> None:
-        aside = self._file.with_suffix(".weak")
-        with writing(aside):
-            self._file.replace(aside)
-        note(f"The previous weights are worse than `greedy`, so they were moved to {aside}.")
+    def _own_unless_weak(self, pool: Pool, seconds: float) -> Weights | None:
+        """The home's weights. An earlier release kept any, so those that trail are set aside."""
+        own = weights_in(self._home.weights, self._setup, self._players)
+        if own and self._setup.greedy():
+            lead = self._play(pool, own, "greedy", seconds, is_check=False)
+            if lead.elo < 0 and not _is_close(lead, self._players):
+                with writing(aside := self._file.with_suffix(".weak")):
+                    self._file.replace(aside)
+                note(f"The previous weights clearly trail `greedy`, so they are now in {aside}.")
+                return None
+        return own
 
     def _check(self) -> None:
         if self._players < 2:
@@ -184,11 +179,20 @@ class Trainer:
         seconds: float,
         is_check: bool = False,
     ) -> Strength:
+        lead = self._play(pool, weights, rival, seconds, is_check)
+        assert lead.adjusted_share is not None and lead.error is not None
+        return Strength(_name_of(rival), lead.deals, lead.adjusted_share, lead.elo, lead.error)
+
+    def _play(
+        self, pool: Pool, weights: Weights, rival: Weights | str, seconds: float, is_check: bool
+    ) -> Lead:
         """Play for about so long. A check goes on for a while if it cannot yet tell who leads."""
-        name = rival if isinstance(rival, str) else "the previous weights"
+        name, if_close = _name_of(rival), OPEN_DEALS if is_check else LEAST_DEALS
         lead, began, left = Lead(self._players, adjust_luck=True), monotonic(), seconds
         show_progress(0, None, f"against {name}")
-        while left > 0 or lead.deals < LEAST_DEALS or (is_check and _is_open(lead, self._players)):
+        while left > 0 or lead.deals < (
+            if_close if _is_close(lead, self._players) else LEAST_DEALS
+        ):
             match = (
                 structs.replace(self._evaluators, given=weights),
                 rival,
@@ -204,12 +208,16 @@ class Trainer:
             total = round(games * seconds / (seconds - max(left, 0)))
             show_progress(games, total, f"against {name}")
         end_progress()
-        assert lead.adjusted_share is not None and lead.error is not None
-        return Strength(name, lead.deals, lead.adjusted_share, lead.elo, lead.error)
+        return lead
 
 
-def _is_open(lead: Lead, players: int) -> bool:
-    return lead.deals < OPEN_DEALS and abs(lead.mean - 1 / players) <= (lead.mean_error or 0)
+def _name_of(rival: Weights | str) -> str:
+    return rival if isinstance(rival, str) else "the previous weights"
+
+
+def _is_close(lead: Lead, players: int) -> bool:
+    """Whether the 95% interval of the win share holds a fair one."""
+    return abs(lead.mean - 1 / players) <= (lead.mean_error or 0)
 
 
 def _play_deals(task: tuple[Evaluators, Weights | str, float, str]) -> list[Score]:

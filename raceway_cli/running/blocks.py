@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.learning.weights import Weights
-from raceway_cli.analysis.luck import luck_of
+from raceway_cli.analysis.luck import luck_of, luck_of_each
 from raceway_cli.engine.evaluator import Evaluator
 from raceway_cli.engine.loading import restore
 from raceway_cli.engine.position import Position
@@ -170,8 +170,8 @@ class Worker:
             with running([player := self.player(task.bot)]):
                 answers = take_quiz(player, quiz_positions(self.setup, self.job.players, task.seed))
             return BlockStats(0, monotonic() - began, answers={task.bot: answers})
-        for row in task.rows:
-            luck = luck_of(row.record(self.setup, task.seeds), self.judge)
+        records = [row.record(self.setup, task.seeds) for row in task.rows]
+        for row, luck in zip(task.rows, luck_of_each(records, self.judge), strict=True):
             emit(row._replace(luck=write_luck(luck)))
         return BlockStats(len(task.rows), monotonic() - began)
 

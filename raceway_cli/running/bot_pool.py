@@ -10,15 +10,15 @@ from functools import cached_property
 
 from raceway_cli.players.external import ExternalBot, running
 from raceway_cli.players.player import Player
-from raceway_cli.results.deals import DealSeeds, Table
+from raceway_cli.results.deals import DealSeeds, Table, name_of
 from raceway_cli.system.machine import is_short_of_memory, room_for_bots
 
 SLOW_START = 0.5  # seconds
 _MOST_LIVE_BOTS = 64
 _USUAL_BOT_MB = 256
 
-_Key = tuple[str, int]
-"""A bot's label, and a seating."""
+_Key = tuple[str, int, Table]
+"""A bot's label, a seating, and those at the table who share their dice with other bots."""
 
 
 class BotPool:
@@ -30,41 +30,49 @@ class BotPool:
         self._make = make
         self._memory_mb = memory_mb or _USUAL_BOT_MB
         self._live: dict[_Key, ExternalBot] = {}  # longest idle first
-        self._last_deals: dict[_Key, dict[str, int]] = {}  # by a table's dice
+        self._last_deals: dict[_Key, dict[Table, int]] = {}
         self._last_table: dict[str, int] = {}
-        self._seating, self._watched = 0, True
+        self._role: tuple[int, Table] = 0, ()  # the rest of this block's keys
+        self._watched = True
 
     @contextmanager
     def block(
         self, seating: int, seeds: DealSeeds, deals: list[tuple[Table, list[int]]], watched: bool
     ) -> Iterator[None]:
         """Serve one block. An exception ends every process at once."""
-        self.players, self._seating, self._watched = {}, seating, watched
+        sharing = tuple(bot for bot in deals[0][0] if name_of(bot) in seeds.dice_names)
+        self.players, self._role, self._watched = {}, (seating, sharing), watched
         self._last_table = {bot: index for index, (table, _) in enumerate(deals) for bot in table}
         try:
-            for table, numbers in deals:
-                self._note_dice(table, seeds.of(",".join(table), 0), numbers)
+            self._stop_those_that_saw(deals)
             yield
-            is_short = bool(self._live) and is_short_of_memory()
-            self._stop([key for key, bot in self._live.items() if is_short or not _is_slow(bot)])
-            self._last_deals = {key: self._last_deals.get(key, {}) for key in self._live}
+            self._stop_all_but_slow_starters()
         except BaseException:
             with running(self._take(list(self._live))):
                 raise
 
-    def _note_dice(self, table: Table, dice: str, numbers: list[int]) -> None:
-        """Stop any process that may have seen these deals, as where two tables share their dice."""
-        for key in ((bot, self._seating) for bot in table):
-            last = self._last_deals.setdefault(key, {})
-            if key in self._live and min(numbers) <= last.get(dice, 0):
+    def _stop_those_that_saw(self, deals: list[tuple[Table, list[int]]]) -> None:
+        """A cluster's worker may be sent again what it has played, if its report was lost."""
+        seats = [((bot, *self._role), table, numbers) for table, numbers in deals for bot in table]
+        for key, table, numbers in seats:
+            if key in self._live and min(numbers) <= self._last_deals[key].get(table, 0):
                 self._stop([key])
-            last[dice] = max(last.get(dice, 0), *numbers)
+        self._last_deals = {key: self._last_deals[key] for key in self._live}
+        for key, table, numbers in seats:
+            self._last_deals.setdefault(key, {})[table] = max(numbers)
+
+    def _stop_all_but_slow_starters(self) -> None:
+        slow = [key for key, bot in self._live.items() if _is_slow(bot)]
+        # Memory is measured, since a limit says little of what a waiting process holds.
+        most = 0 if not slow or is_short_of_memory() else room_for_bots(1) - self._room
+        kept = slow[::-1][: max(min(most, _MOST_LIVE_BOTS), 0)]
+        self._stop([key for key in self._live if key not in kept])
 
     def seat(self, bots: list[str], table: int) -> None:
         """Have `players` hold these bots, started and greeted, for the table of that index."""
         starting = []
         for bot in bots:
-            key = bot, self._seating
+            key = bot, *self._role
             player = self._live.pop(key, None) or self.players.get(bot) or self._make(bot)
             self.players[bot] = player
             if isinstance(player, ExternalBot):
@@ -78,13 +86,14 @@ class BotPool:
 
     def _stop_idle_bots(self, seated: int, table: int) -> None:
         """Stop the quick ones that have no table left, and the longest idle of too many."""
-        surplus = len(self._live) - max(self._room, seated) if len(self._live) > seated else 0
+        own = [key for key in self._live if key[1:] == self._role]
+        surplus = len(own) - max(self._room, seated) if len(own) > seated else 0
+        for_later = [key for key in own if self._last_table.get(key[0], -1) >= table]
         self._stop(
             [
                 key
-                for place, (key, bot) in enumerate(self._live.items())
-                if place < surplus
-                or (not _is_slow(bot) and self._last_table.get(key[0], -1) < table)
+                for place, key in enumerate(own)
+                if place < surplus or not (key in for_later or _is_slow(self._live[key]))
             ]
         )
 

@@ -114,16 +114,15 @@ def training_text(training: "Training") -> str:
     lines = [f"{played}."]
     if training.against_previous:
         lines.append(f"The new weights against the previous: {_lead(training.against_previous)}")
-    if (check := training.against_greedy) and check.elo < 0:
-        lines.append(f"Against `greedy`: {_lead(check)}")
+    if check := training.against_greedy:
+        lines.append(f"The new weights against `greedy`: {_lead(check)}")
     if training.improved:
         lines.append(f"`master` now plays by the new weights, {training.weights}.")
-    elif training.weights:
-        lines.append(f"The new weights prove no gain, so `master` plays by {training.weights}.")
-        lines.append("The next `train` goes on from the new ones.")
     else:
-        lines.append("That is worse than `greedy`, so `master` has no weights yet.")
-        lines.append("Run the same command again to go on from here, or give it more --minutes.")
+        why = "They trail `greedy`" if check else "That proves no gain"
+        has = f"keeps the weights {training.weights}" if training.weights else "has no weights yet"
+        lines.append(f"{why}, so `master` {has}.")
+        lines.append("The next `train` goes on from the new ones.")
     if strength := training.strength:
         lines.append(f"`master` against `{strength.opponent}`: {_lead(strength)}")
     if training.file:

@@ -18,20 +18,24 @@ RELEASE = "047f335"
 AGENT_STEPS = str(Path(__file__).with_name("agent_steps.py"))
 STEPS = {"monza": 100_000, "rolling-raceway": 100_000, "monza-pro": 40_000}
 PRO = ("--rules", "monza-pro")
-LUCK_DEALS = 700  # for each of three pairs, in both seatings
+LUCK = {"monza-pro": (700, 3), "rolling-raceway": (200, 0.9)}
+"""The deals for each of three pairs of bots, and the floor."""
 ADDED_GAMES = {"ur": "tests/programs/raceway-ur", "pig": "docs/examples/raceway-pig"}
 
 Rate = Callable[[], float]
 
 
 def compare(what: str, floor: float, ours: Rate, theirs: dict[str, Rate]) -> None:
-    """Report our rate, and its ratio to each of theirs, as the medians of three runs in turn."""
+    """Report our rate, and its ratio to each of theirs, as the medians of three runs in turn.
+
+    The floor holds against the first of theirs."""
     rounds = [[rate() for rate in (ours, *theirs.values())] for _ in range(3)]
     report(what, f"{median(rates[0] for rates in rounds):,.1f}")
     for column, name in enumerate(theirs, 1):
         ratio = median(rates[0] / rates[column] for rates in rounds)
         value = f"{median(rates[column] for rates in rounds):,.1f} : {ratio:.2f} times"
-        report(f"  {name}", value, f"at least {floor}", ratio >= floor)
+        target = (f"at least {floor}", ratio >= floor) if column == 1 else ()
+        report(f"  {name}", value, *target)
 
 
 def learning() -> None:
@@ -47,13 +51,16 @@ def learning() -> None:
     def beside(what: str, floor: float, rate: Callable[[Raceway], float]) -> None:
         compare(what, floor, partial(rate, CLONE), {f"at {RELEASE}": partial(rate, old)})
 
-    for raceway in CLONE, old:  # tables are worked out once, and kept
-        raceway.run("play", "master", "expert", *PRO)
-    old.tournament("games.db", LUCK_DEALS, *PRO, "--bot=expert", "--bot=greedy", "--bot=random")
-    beside("Luck of monza-pro, games a CPU second", 3, luck)
-    pairs = zip(stored_luck(CLONE), stored_luck(old), strict=True)
-    gap = max(abs(ours - theirs) for ours, theirs in pairs)
-    report("  the largest difference in a game's luck", f"{gap:.0e}", "1e-09", gap < 1.1e-9)
+    for rules, (deals, floor) in LUCK.items():
+        field = "--rules", rules, "--bot=expert", "--bot=greedy", "--bot=random"
+        old.tournament("few.db", 1, *field)
+        old.tournament("many.db", 1 + deals, *field)
+        for raceway in CLONE, old:  # tables are worked out once, and kept
+            rating_time(raceway, "few.db")
+        beside(f"Luck of {rules}, games a CPU second", floor, partial(luck, 6 * deals))
+        pairs = zip(stored_luck(CLONE), stored_luck(old), strict=True)
+        gap = max(abs(ours - theirs) for ours, theirs in pairs)
+        report("  the largest difference in a game's luck", f"{gap:.0e}", "1e-09", gap < 1.1e-9)
 
     old.tournament("field.db", DEALS, *PRO, "--schedule", "sample", *FIELD)
     beside("Site of 100 bots of monza-pro, in a minute", 2, sites_a_minute)
@@ -73,10 +80,15 @@ def agent_steps(raceway: Raceway, kind: str, rules: str) -> float:
     return float(raceway.python(AGENT_STEPS, kind, rules, str(STEPS[rules])).output)
 
 
-def luck(raceway: Raceway) -> float:
-    """The whole command counts, from a cold start."""
-    copy = shutil.copy("games.db", f"luck-{raceway.name}.db")
-    return 6 * LUCK_DEALS / raceway.run("leaderboard", copy, "--adjust-luck", "--workers=1").cpu
+def luck(games: int, raceway: Raceway) -> float:
+    """The rate of `leaderboard --adjust-luck`, by the time that so many more games take."""
+    start_up = rating_time(raceway, "few.db")
+    return games / (rating_time(raceway, "many.db") - start_up)
+
+
+def rating_time(raceway: Raceway, results: str) -> float:
+    copy = shutil.copy(results, f"luck-{raceway.name}.db")
+    return raceway.run("leaderboard", copy, "--adjust-luck", "--workers=1").cpu
 
 
 def stored_luck(raceway: Raceway) -> list[float]:

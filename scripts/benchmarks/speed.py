@@ -33,7 +33,7 @@ INTERPRETED_FLOOR = 0.9
 ROUND_TRIPS = 200_000
 GREEDY = ("--bot", "greedy", "--bot", "greedy")
 EXPERTS = ("--bot", "expert", "--bot", "expert")
-# No weights are shipped for these rules. `scripts/measure-luck speed` times luck with weights.
+# No weights are shipped for these rules. The part `learning` times luck with weights.
 NO_WEIGHTS = ("--set", "max_rounds=999")
 ENGINE = str(Path(__file__).with_name("engine.py"))
 

@@ -136,3 +136,9 @@ def test_a_long_build_says_what_it_does_and_shows_its_steps(tmp_path, monkeypatc
     spaces = sum(bool(space.next) for space in setup.board.spaces)
     assert told[0].endswith(f"done once, and they are kept in {tmp_path}.")
     assert told[1 : spaces + 1] == [(done, spaces) for done in range(spaces)]
+
+
+def test_a_served_builtin_keeps_to_the_chosen_cache(user):
+    env = {"RACEWAY_CACHE": "chosen", "XDG_CACHE_HOME": str(user.folder / "usual")}
+    user.run("bot", "check", "expert", "--rules", "monza", env=env)
+    assert [*user.folder.glob("chosen/*.tables")] and not (user.folder / "usual").exists()

@@ -15,6 +15,7 @@ from raceway_cli.bots.home import Home
 from raceway_cli.experiments.train import Trainer
 from raceway_cli.experiments.unstored_games import score_deal
 from raceway_cli.players.builtin import make_builtin
+from raceway_cli.ratings.lead import Score
 from raceway_cli.system.pool import Pool
 from raceway_cli.views.verdicts import training_text
 from tests.user import ROOT
@@ -58,6 +59,18 @@ def test_master_never_plays_by_weights_that_are_worse_than_greedy(tmp_path, has_
     assert file.with_suffix(".checkpoint").exists()
     assert file.with_suffix(".weak").exists() == has_previous
     assert not file.exists()
+
+
+def test_weights_that_are_level_with_greedy_are_not_taken_away(tmp_path, monkeypatch):
+    def one_loss_among_draws(task):
+        return [Score(0.5, 0.0)] * 19 + [Score(0.0, 0.0)]
+
+    monkeypatch.setattr("raceway_cli.experiments.train._play_deals", one_loss_among_draws)
+    home, own = Home(tmp_path), useless_weights(afterstates=True)
+    own.save(home.weights / file_name(UR, 2))
+    training = Trainer(UR, 2, home, 1, "seed").train(seconds=0.001)
+    assert (training.improved, training.weights) == (False, own.hash)
+    assert training.strength.elo < 0
 
 
 @pytest.mark.parametrize(("afterstates", "search"), [(False, Expectimax), (True, Afterstates)])

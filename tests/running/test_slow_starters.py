@@ -6,7 +6,7 @@ from raceway_cli.bots.seating import program_of
 from raceway_cli.engine.dice import bot_seed
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.players.wire import Limits
-from raceway_cli.results.deals import DealSeeds
+from raceway_cli.results.deals import DealSeeds, seatings
 from raceway_cli.running.blocks import Block, HangUp, Job, Worker
 from tests.user import bots, starts_in, unruly
 
@@ -42,9 +42,21 @@ def processes_in(log, deals_by_block):
     return len({process for process, _ in starts_in(log)}), stats
 
 
-def test_it_is_started_again_where_tables_share_their_dice(tmp_path):
-    shared = [(("greedy", "slow"), [1, 2]), (("random", "slow"), [2, 3]), (("greedy", "slow"), [4])]
+def test_tables_that_share_their_dice_have_a_process_each(tmp_path):
+    shared = [((entry, "slow"), [deal]) for deal in (1, 2, 3) for entry in ("greedy", "random")]
     assert processes_in(tmp_path / "log", shared)[0] == 2
+
+
+def test_deals_that_are_played_again_get_a_new_process(tmp_path):
+    again = [(("greedy", "slow"), deals) for deals in ([1, 2, 3, 4], [1, 2], [3, 4], [5])]
+    assert processes_in(tmp_path / "log", again)[0] == 2
+
+
+def test_a_high_memory_limit_costs_no_starts(user):
+    log = user.write("seen.log", "")
+    flags = ("--players", 3, "--memory-mb", 1_000_000, "--deals", 80, "--workers", 1)
+    user.run("tournament", *bots(slow_bot(log), "greedy", "random"), *flags, "--out", "r.db")
+    assert len({process for process, _ in starts_in(log)}) == len(seatings(3))
 
 
 def test_each_block_counts_only_its_own_answers(tmp_path):

@@ -35,9 +35,7 @@ from raceway_cli.games.monza.position import (
 from raceway_cli.games.monza.track import Track
 
 _DRIVES = MOVE, TURBO
-_AT_ONCE = (
-    50  # rolls or decisions: a game's or two, whose arrays then stay in the processor's cache
-)
+_AT_ONCE = 100  # rolls or decisions, whose arrays then stay in the processor's cache
 
 
 class _Roll(NamedTuple):
@@ -114,12 +112,12 @@ class MonzaLookahead(Lookahead[MonzaPosition]):
         self._rolls.weigh_rerolls(turns)
         for roll, by_roll in zip(rolls, turns, strict=True):
             if roll.stage == TURN_DICE:
-                chances, mean = by_roll.best, by_roll.best @ states.rolls.chances
+                chances, mean = by_roll.best, by_roll.best.dot(states.rolls.chances)
             elif roll.stage == REROLL_DICE:
                 possible, odds = states.rolls.keeping(self._track.rolls.dice_colors(roll.kept))
-                chances, mean = by_roll.spent, by_roll.spent.take(possible, axis=1) @ odds
+                chances, mean = by_roll.spent, by_roll.spent.take(possible, axis=1).dot(odds)
             else:
-                chances, mean = by_roll.kept, by_roll.kept @ states.turbo_rolls.chances
+                chances, mean = by_roll.kept, by_roll.kept.dot(states.turbo_rolls.chances)
             yield _by_seat(roll.turn.seat, chances[:, roll.rolled] - mean)
 
     def move_values(self, position: MonzaPosition) -> Sequence[float]:

@@ -5,7 +5,7 @@ estimate. No car's features depend on another's, so the first layer is a sum of 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,7 @@ class TurnEnds:
         self._pace, self._fields = pace, fields
         # Without and with an extra-roll tile.
         self._times = pace.times, pace.times[len(pace.times) // 2 :]
+        self._flat_times = [times.reshape(len(times), -1) for times in self._times]
         self._rival_seats = [[*range(seat + 1, players), *range(seat)] for seat in range(players)]
         self._finish_times: dict[tuple[int, Field, _Rerolls], Floats] = {}
         self.inputs = players * (features.car_size + 3)
@@ -63,8 +64,8 @@ class TurnEnds:
         by_place = first[players : -1 - 2 * players].reshape(players, -1, first.shape[1])
         sums = (self._locations @ by_place)[:, :, None] + (self._hands @ by_place)[:, None]
         self._state_sums = sums.reshape(players, -1, first.shape[1])
-        self._by_place = by_place
-        self._turn_sums = lru_cache(1024)(self._sums_of_turn)
+        self._reroll_sums = cache(lambda rerolls: self._rerolls_row(rerolls) @ by_place)
+        self._shared_sums = lru_cache(_REMEMBERED)(self._sums_of_others)
 
     def chances(self, asked: Sequence[Ends]) -> list[Floats]:
         """For each, the chances by count of rerolls, place and end."""
@@ -105,14 +106,20 @@ class TurnEnds:
 
     def _estimates(self, asked: Sequence[Ends]) -> Floats:
         """A row of chances for each turn, count of rerolls and end."""
-        estimates = []
+        estimates = np.empty((self._players, sum(len(e.owns) * len(e.rerolls) for e in asked)))
+        row = 0
         for ends, by_time in zip(asked, self._by_finish_time(asked), strict=True):
             for count in ends.rerolls:
                 # The tables allow for a car's first extra-roll tile, and `sooner` for any others.
-                times = self._times[count > 0].take(ends.owns, axis=0)
-                times = sooner(times, max(count - 1, 0)).reshape(len(times), -1)
-                estimates.append(times @ by_time)
-        return np.concatenate(estimates, axis=1)[:, :, 0].T.copy()
+                times = self._flat_times[count > 0].take(ends.owns, axis=0)
+                if count > 1:
+                    times = sooner(times.reshape(-1, *self._times[0].shape[1:]), count - 1)
+                    times = times.reshape(len(times), -1)
+                # A product with each vector is twice as quick as one with a narrow matrix.
+                for place in range(self._players):
+                    times.dot(by_time[place], estimates[place, row : row + len(ends.owns)])
+                row += len(ends.owns)
+        return estimates.T.copy()
 
     def _by_finish_time(self, asked: Sequence[Ends]) -> list[Floats]:
         """For each, the chances by place and by the time at which the mover finishes."""
@@ -124,8 +131,7 @@ class TurnEnds:
             times = np.zeros((len(new), self._players - 1, *self._pace.times.shape[1:]))
             for index, (seat, field, rerolls) in enumerate(new):
                 self._write_times(seat, field, rerolls, times[index])
-            # As columns, since a product with each is twice as quick as one with a narrow matrix.
-            known.update(zip(new, chances_among(times)[..., None], strict=True))
+            known.update(zip(new, chances_among(times), strict=True))
         return [known[key] for key in keys]
 
     def _write_times(self, seat: int, field: Field, rerolls: _Rerolls, times: Floats) -> None:
@@ -140,24 +146,24 @@ class TurnEnds:
 
     def _car_sums(self, asked: Sequence[Ends]) -> Floats:
         """What the mover's seat and the cars add to the first layer, for each row of estimates."""
-        shared, owns = [], []
-        for turn, states, field, rerolls in asked:
+        rows: Floats = self._state_sums[0].take(
+            np.concatenate([ends.owns for ends in asked for _ in ends.rerolls]), axis=0
+        )
+        row = 0
+        for turn, owns, field, rerolls in asked:
             for count in rerolls:
-                sums = self._turn_sums(turn.seat, count, turn.rivals_rerolls)
-                for place, other in enumerate(self._rival_seats[turn.seat], 1):
-                    if turn.rivals_rerolls[other] is not None:
-                        sums = sums + self._state_sums[place, field[other]]
-                shared.append(sums)
-                owns.append(states)
-        rows: Floats = self._state_sums[0].take(np.concatenate(owns), axis=0)
-        rows += np.array(shared).repeat([len(states) for states in owns], axis=0)
+                own = rows[row : row + len(owns)]
+                own += self._shared_sums(turn.seat, count, field, turn.rivals_rerolls)
+                row += len(owns)
         return rows
 
-    def _sums_of_turn(self, seat: int, rerolls: int, rivals: _Rerolls) -> Floats:
-        held = [rerolls, *(rivals[other] or 0 for other in self._rival_seats[seat])]
-        sums: Floats = self._seat_sums[seat]
-        for count, weights in zip(held, self._by_place, strict=True):
-            sums = sums + self._rerolls_row(count) @ weights
+    def _sums_of_others(self, seat: int, held: int, field: Field, rerolls: _Rerolls) -> Floats:
+        """What is the same in all the ends of a turn: all but the mover's state."""
+        sums: Floats = self._seat_sums[seat] + self._reroll_sums(held)[0]
+        for place, other in enumerate(self._rival_seats[seat], 1):
+            if rerolls[other] is not None:
+                sums += self._state_sums[place, field[other]]
+                sums += self._reroll_sums(rerolls[other])[place]
         return sums
 
     def _rerolls_row(self, rerolls: int) -> Floats:

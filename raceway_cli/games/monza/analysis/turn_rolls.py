@@ -208,7 +208,8 @@ class _Bumps:
 
     def _list_prices(self, space: int, to: int) -> tuple[list[int], NDArray[np.bool_]]:
         routes = self._routes(space)
-        if not len(there := (routes.to == to).nonzero()[0]):
+        is_short = routes.steps <= self._counts[0].sum() + _MOST_TILES
+        if not len(there := ((routes.to == to) & is_short).nonzero()[0]):
             return [], np.zeros(0, np.bool_)
         ways = Routes(routes.to[there], routes.steps[there], routes.needs[there])
         lacking = ways.lacking(self._counts, self._states.tiles)
