@@ -38,20 +38,24 @@ def test_the_advice_for_a_board_of_ones_own_runs_as_printed(user, board):
     user.write(board, "squares: [blank, miss, attack, blank, defense, blank, blank, back, blank]")
     play = ("play", "master", "random", *SHORT, f"--board={board}", "--home", "elsewhere")
     advice = user.run(*play, status=2).stderr.splitlines()[-1]
-    assert user.shell(f"{advice} --minutes 0.01 --workers 1").returncode == 0
+    # So short a run may trail `greedy`, and is then run again, as `train` advises.
+    runs = (user.shell(f"{advice} --minutes 0.01 --workers 1") for _ in range(20))
+    assert next(run for run in runs if "no weights yet" not in run.stdout).returncode == 0
     user.run(*play)
 
 
 def test_master_names_the_command_that_teaches_it(user):
     refusal = user.run("play", "master", "random", *SHORT, status=2).stderr
     command = shlex.split(refusal.splitlines()[-1])[1:]
-    first = user.json(*command, "--minutes", 0.01, "--workers", 2, "--json")
+    runs = (user.json(*command, "--minutes", 0.01, "--workers", 2, "--json") for _ in range(20))
+    first = next(run for run in runs if run["weights"])
     assert first["improved"] and first["against_previous"] is None
+    assert first["against_greedy"]["elo"] >= 0
     assert first["strength"]["opponent"] == "expert"
     assert user.play("master", "raceway bot serve master", *SHORT)["faults"] == []
 
     second = user.run(*command, "--minutes", 0.005, "--workers", 1)
-    assert f"have had {first['games']:,} games" in second.stderr
+    assert f"have had {first['total_games']:,} games" in second.stderr
     assert "against the previous" in second.stdout
 
 

@@ -115,4 +115,4 @@ def test_a_slow_starter_waits_on_a_worker_and_is_then_hung_up_on(user, cluster):
     user.run("tournament", *bots(slow, "greedy"), "--deals", 200, "--out", "r.db", *cluster.flags)
     assert len({process for process, _ in starts_in(log)}) == 2
     wait_until(lambda: not user.processes("bot.py"))
-    assert log.read_text().count("hung_up") == 3
+    assert log.read_text().count('"hung_up": true') == 3

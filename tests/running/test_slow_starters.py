@@ -27,7 +27,7 @@ def test_it_starts_once_for_each_worker_and_seating_and_sees_no_deal_twice(user)
     assert len({(process, deals[seed]) for process, seed in starts}) == len(starts) == 1200
     # Each hears how its last game ended, and may then exit in peace, as may the one that greeted.
     assert log.read_text().count('\\"type\\":\\"end\\"') == 1200
-    assert log.read_text().count("hung_up") == len(processes) + 1
+    assert log.read_text().count('"hung_up": true') == len(processes) + 1
     assert user.processes("unruly") == []
 
 

@@ -10,7 +10,7 @@ Field = tuple[int, ...]
 """The state of each car, by seat, with 0 for the seat from whose side it is seen."""
 
 
-class Turn(NamedTuple):
+class TurnInHand(NamedTuple):
     """All of a position that decides what the ends of the mover's turn are worth."""
 
     seat: int
@@ -35,7 +35,7 @@ class Fields:
         car = position.cars[seat]
         return self._states.of(car.space, car.tiles, car.finished)
 
-    def turn(self, position: MonzaPosition) -> Turn:
+    def turn(self, position: MonzaPosition) -> TurnInHand:
         """The turn in hand. An extra-roll tile counts as held until its dice have fallen."""
         seat = position.turn
         car, has_turbo = position.cars[seat], position.stage == TURBO_DICE
@@ -45,7 +45,7 @@ class Fields:
             for victim, other in enumerate(position.cars)
             if position.can_be_bumped(victim) and fronts[other.space] >= fronts[car.space]
         ]
-        return Turn(
+        return TurnInHand(
             seat,
             self._states.of(car.space, car.tiles, position.used or car.finished, has_turbo),
             car.rerolls + int(position.stage == REROLL_DICE),

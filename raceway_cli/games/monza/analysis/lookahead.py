@@ -15,7 +15,7 @@ from raceway_cli.analysis.cache import TableCache
 from raceway_cli.analysis.learning.lookahead import Example, Lookahead
 from raceway_cli.analysis.learning.network import Network
 from raceway_cli.games.monza.analysis.estimate import HASTE
-from raceway_cli.games.monza.analysis.fields import Field, Fields, Turn
+from raceway_cli.games.monza.analysis.fields import Field, Fields, TurnInHand
 from raceway_cli.games.monza.analysis.pace import pace_of
 from raceway_cli.games.monza.analysis.rerolls import DiceSets
 from raceway_cli.games.monza.analysis.thorough import ThoroughPlanner
@@ -41,7 +41,7 @@ _AT_ONCE = 100  # rolls or decisions, whose arrays then stay in the processor's 
 class _Roll(NamedTuple):
     """Dice that fell in a turn. `rolled` numbers all the dice that are then on the table."""
 
-    turn: Turn
+    turn: TurnInHand
     stage: int
     kept: int
     rolled: int
@@ -181,7 +181,7 @@ class MonzaLookahead(Lookahead[MonzaPosition]):
         turns = self._pace.turns[[fields.own(after, position.seat) for after in steps]]
         return list((chances[:, position.seat - mover] - HASTE * turns).tolist())
 
-    def _chances(self, turn: Turn, ends: Sequence[tuple[int, Field]]) -> Floats:
+    def _chances(self, turn: TurnInHand, ends: Sequence[tuple[int, Field]]) -> Floats:
         """By end and place, for ends that are each the mover's state and a field of their own."""
         owns: dict[Field, list[int]] = {}
         for own, field in sorted(set(ends)):

@@ -13,7 +13,7 @@ import numpy as np
 from raceway_cli.analysis.arrays import Floats, Ints
 from raceway_cli.analysis.learning.lookahead import Example
 from raceway_cli.analysis.learning.network import Network, as_inputs
-from raceway_cli.games.monza.analysis.fields import Field, Fields, Turn
+from raceway_cli.games.monza.analysis.fields import Field, Fields, TurnInHand
 from raceway_cli.games.monza.analysis.finish_times import chances_among, sooner
 from raceway_cli.games.monza.analysis.pace import Pace
 from raceway_cli.games.monza.features import MonzaFeatures
@@ -28,7 +28,7 @@ class Ends(NamedTuple):
 
     Any finished states come last in `owns`."""
 
-    turn: Turn
+    turn: TurnInHand
     owns: Ints
     field: Field
     rerolls: Sequence[int]
@@ -93,7 +93,7 @@ class TurnEnds:
         fields, states, players = self._fields, self._pace.states, self._players
         own, field = fields.own(position, seat), fields.rivals(position, seat)
         held, others = position.cars[seat].rerolls, fields.rivals_rerolls(position, seat)
-        turn = Turn(seat, own, held, field, others, (), position.last_round)
+        turn = TurnInHand(seat, own, held, field, others, (), position.last_round)
         [estimate] = self._estimates([Ends(turn, np.array([own]), field, [held])]).tolist()
         cars = np.zeros((players, self._features.car_size))
         for place, other in enumerate([seat, *self._rival_seats[seat]]):

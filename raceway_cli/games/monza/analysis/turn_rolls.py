@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from raceway_cli.analysis.arrays import Floats, Ints
 from raceway_cli.games.monza.analysis.car_states import CarStateIndex
-from raceway_cli.games.monza.analysis.fields import Turn
+from raceway_cli.games.monza.analysis.fields import TurnInHand
 from raceway_cli.games.monza.analysis.pace import Pace
 from raceway_cli.games.monza.analysis.rerolls import DiceSets
 from raceway_cli.games.monza.analysis.route_tables import Routes, routes_from
@@ -30,7 +30,7 @@ _UNKNOWN = np.zeros(0)
 class ByRoll:
     """The chances in a turn, by place and roll. If the turbo is due, the rolls are the turbo's."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: TurnInHand) -> None:
         self.turn = turn
         self.kept: Floats = _UNKNOWN  # if the mover keeps its extra-roll tiles
         self.spent: Floats = _UNKNOWN  # if it has spent one for this roll
@@ -74,7 +74,7 @@ class TurnRolls:
         # Turns from the start come round again, and have the most ends, so they are kept apart.
         self._memories = [lru_cache(_REMEMBERED)(ByRoll) for _ in range(2)]
 
-    def by_roll(self, turns: Sequence[Turn]) -> list[ByRoll]:
+    def by_roll(self, turns: Sequence[TurnInHand]) -> list[ByRoll]:
         """The chances after each roll of each turn."""
         known = [self._memories[turn.own < self._states.hands](turn) for turn in turns]
         if new := [each for each in dict.fromkeys(known) if each.kept is _UNKNOWN]:
@@ -93,7 +93,7 @@ class TurnRolls:
             for each, own in zip(new, chances, strict=True):
                 each.best = own.copy()
 
-    def by_drive(self, turns: Sequence[tuple[Turn, Ints]]) -> list[Floats]:
+    def by_drive(self, turns: Sequence[tuple[TurnInHand, Ints]]) -> list[Floats]:
         """The mover's chance after each drive, given each turn with the car states they reach."""
         plans = [
             self._plan(turn, self._drives(reached), [turn.rerolls], bumping=False)
@@ -140,7 +140,7 @@ class TurnRolls:
         self._is_there[distinct] = False
         return distinct
 
-    def _plan(self, turn: Turn, drives: _Drives, rerolls: list[int], bumping: bool) -> _Plan:
+    def _plan(self, turn: TurnInHand, drives: _Drives, rerolls: list[int], bumping: bool) -> _Plan:
         """With `bumping`, the drives are by roll, and a roll may be driven to a bump instead."""
         plan, hands = (
             _Plan(drives, [Ends(turn, drives.ends, turn.rivals, rerolls)], []),
