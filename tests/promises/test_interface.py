@@ -13,8 +13,12 @@ def missing(old, observed):
     return {name: items for name, items in lost.items() if items}
 
 
-def test_commands_and_flags(recorded):
-    assert missing(recorded("interface")["flags"], observe.flags) == {}
+def test_commands_and_flags(recorded, tmp_path):
+    for command, lost in missing(recorded("interface")["flags"], observe.flags).items():
+        # A flag that now takes more lists no choices in its help, so those are tried.
+        assert [flag for flag in lost if "=" not in flag] == [], command
+        for choice in lost:
+            assert observe.run(f"{command} {choice}", tmp_path)
 
 
 def test_printed_json_keys(recorded, files):
