@@ -29,7 +29,10 @@ class Pool:
             self._workers.pop().reap(patience=1)
 
     def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-        """The result of each task, in order. An error in a worker is raised here."""
+        """The result of each task, in order.
+
+        A task's error is raised in its turn, so it does not matter which worker is quickest.
+        """
         if self._size == 1:
             try:
                 yield from map(function, tasks)
@@ -37,17 +40,22 @@ class Pool:
                 raise from_worker(error) from None
             return
         running: dict[WorkerProcess, int] = {}
-        done: dict[int, Result] = {}
-        begun = 0
+        done: dict[int, Result | RacewayError] = {}
+        begun, failed = 0, False
         for index in range(len(tasks)):
             while index not in done:
-                while begun < len(tasks) and len(running) < self._size:
+                while not failed and begun < len(tasks) and len(running) < self._size:
                     worker = self._idle_worker(running)
                     worker.send(pickle.dumps((function, tasks[begun])))
                     running[worker] = begun
                     begun += 1
-                done.update(self._collect(running))
-            yield done.pop(index)
+                for number, outcome in self._collect(running):
+                    done[number] = outcome
+                    failed |= isinstance(outcome, RacewayError)
+            result = done.pop(index)
+            if isinstance(result, RacewayError):
+                raise result
+            yield result
 
     def _idle_worker(self, running: dict[WorkerProcess, int]) -> WorkerProcess:
         if len(running) == len(self._workers):
@@ -61,10 +69,7 @@ class Pool:
             except EOFError:
                 raise MachineError("a worker died; try fewer --workers") from None
             if message is not None:
-                result = pickle.loads(message)
-                if isinstance(result, RacewayError):
-                    raise result
-                yield running.pop(worker), result
+                yield running.pop(worker), pickle.loads(message)
 
 
 def serve(pipe: Any) -> None:

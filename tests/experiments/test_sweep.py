@@ -195,5 +195,5 @@ def test_a_fault_ends_a_sweep_rather_than_distort_it(user):
 def test_master_sweeps_where_it_has_weights(user):
     flags = ("--rules", "rolling-raceway", "--bot", "master", "--deals", 2, "--format=json")
     assert user.json("sweep", *flags)["variants"][0]["bot"] == "master"
-    advice = user.refused("sweep", *flags, "--vary", "laps=3,1")
-    assert "raceway train --rules rolling-raceway --set laps=1" in advice
+    advice = user.refused("sweep", *flags, "--vary", "laps=4,3,1")
+    assert "raceway train --rules rolling-raceway --set laps=3" in advice
