@@ -78,55 +78,9 @@ def test_the_games_of_a_seed_are_those_of_047f335():
     for seed in 1, None, None:
         _, info = game.reset(seed=seed)
         seen.append((info["seat"], np.flatnonzero(info["action_mask"]).tolist()))
-    assert seen == [
-        (
-            0,
-            [
-                0,
-                162,
-                163,
-                170,
-                171,
-                186,
-                187,
-                188,
-                195,
-                330,
-                338,
-                339,
-                346,
-                347,
-                354,
-                355,
-                362,
-                363,
-            ],
-        ),
-        (0, [0, 8, 25, 170, 178, 186, 187, 330, 338, 346]),
-        (
-            0,
-            [
-                0,
-                162,
-                163,
-                170,
-                171,
-                186,
-                187,
-                188,
-                195,
-                330,
-                338,
-                339,
-                346,
-                347,
-                354,
-                355,
-                362,
-                363,
-            ],
-        ),
-    ]
+    many = [0, 162, 163, 170, 171, 186, 187, 188, 195, 330, 338, 339, 346, 347, 354, 355, 362, 363]
+    few = [0, 8, 25, 170, 178, 186, 187, 330, 338, 346]
+    assert seen == [(0, many), (0, few), (0, many)]
 
 
 def test_only_without_copy_are_the_arrays_used_again():
