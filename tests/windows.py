@@ -2,6 +2,7 @@
 
 import _winapi
 import ctypes
+import faulthandler
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -69,6 +70,12 @@ def pytest_configure():
     ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # deafness to Ctrl-C is inherited
     if missing := [name for name in FILES if not (TESTS / name).is_file()]:
         raise pytest.UsageError(f"tests/windows.py names files that are gone: {missing}")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure():
+    """If Python cannot exit after the tests, show where it is stuck, and fail."""
+    faulthandler.dump_traceback_later(120, exit=True)
 
 
 def pytest_collection_modifyitems(config, items):
