@@ -4,6 +4,7 @@ A command runs in this process, which spares the start of Python. It gets a proc
 it is given another environment or any option of `subprocess`, or if the test is marked `processes`.
 """
 
+import ctypes
 import io
 import json
 import os
@@ -30,6 +31,7 @@ ROOT = Path(__file__).resolve().parents[1]
 UNRULY = ROOT / "tests/programs/unruly.py"
 PYTHON_STARTER = str(ROOT / "bots/python")
 WINDOWS = sys.platform == "win32"
+UNDER_WINE = WINDOWS and hasattr(ctypes.cdll.ntdll, "wine_get_version")
 RACEWAY = [str(Path(sys.executable).with_name("raceway"))]
 if WINDOWS:
     RACEWAY = [sys.executable, "-P", "-m", "raceway_cli"]  # scripts/wine installs no launcher

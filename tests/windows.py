@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.user import UNDER_WINE
+
 TESTS = Path(__file__).parent
 FILES = [
     "cli/test_commands.py",
@@ -55,7 +57,7 @@ LEFT_OUT = {
     ],
 }
 """By reason, the tests in those files that cannot run. A name may have wildcards."""
-if hasattr(ctypes.cdll.ntdll, "wine_get_version"):
+if UNDER_WINE:
     LEFT_OUT["Wine 8 gives a process its own CPU time for any other's"] = ["*cpu_time*"]
     vars(_winapi).pop("CopyFile2", None)  # Wine 8 aborts in it, and shutil can do without
 

@@ -6,11 +6,12 @@ import re
 import sys
 import time
 from contextlib import suppress
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from tests.user import WINDOWS, bots, unruly, wait_until
+from tests.user import UNDER_WINE, WINDOWS, bots, unruly, wait_until
 
 SHORT_RACE = ("--set", "max_rounds=3")
 
@@ -34,8 +35,23 @@ def test_an_overloaded_machine_forfeits_no_bot_and_is_reported(user, how):
     assert done.stderr.count("the machine is overloaded") == 1
 
 
+@pytest.fixture
+def true_cpu_times(monkeypatch):
+    """Wine 8 reports our own CPU time as any other process's, but gets each thread's right."""
+
+    def of_its_threads(process):
+        threads = process.threads()
+        return SimpleNamespace(
+            user=sum(thread.user_time for thread in threads),
+            system=sum(thread.system_time for thread in threads),
+        )
+
+    if UNDER_WINE:
+        monkeypatch.setattr(psutil.Process, "cpu_times", of_its_threads)
+
+
 @pytest.mark.slow
-@pytest.mark.usefixtures("each_body")
+@pytest.mark.usefixtures("each_body", "true_cpu_times")
 @pytest.mark.parametrize(
     ("flags", "kinds"),
     [(("compute", 0.04), []), (("compute", 600), ["timeout"]), (("think", 600), ["timeout"])],
