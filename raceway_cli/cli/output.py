@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Callable
 from datetime import timedelta
+from pathlib import Path
 from time import monotonic
 from typing import Any, TextIO, TypeVar
 
-from raceway_cli.reporter import Reporter
+from raceway_cli.reporter import Reporter, note
+from raceway_cli.system.shell import join_command
 from raceway_cli.text import printable
 
 T = TypeVar("T")
@@ -27,6 +29,11 @@ def print_result(result: T, as_json: bool, in_words: Callable[[T], str]) -> None
         print_json(result)
     else:
         print(in_words(result))
+
+
+def suggest_next(purpose: str, *words: str | Path) -> None:
+    """End a command's output with the raceway command to try next, which must run as printed."""
+    note(f"Next, to {purpose}: {join_command(['raceway', *words])}")
 
 
 def wants_color(stream: TextIO) -> bool:
