@@ -104,8 +104,8 @@ def _for_author(record: Record, bot: str) -> Record:
 def _page_of(record: Record, home: Home, weights: Path | None) -> str:
     from raceway_cli.views.pages.replay import replay_page
 
-    judge = Evaluators.judging(record.setup, len(record.bots), home.cache, weights).best()
-    return replay_page(record, review_game(record, judge))
+    judge = Evaluators.judging(record.setup, len(record.bots), home.cache, weights).any_best()
+    return replay_page(record, review_game(record, judge) if judge else None)
 
 
 def _verify_all(path: Path) -> None:

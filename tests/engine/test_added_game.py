@@ -52,14 +52,20 @@ def test_a_tournament_and_all_that_reads_its_results(user):
         assert "pig has no evaluator" in user.run(*command, status=2).stderr
 
 
-def test_a_site_offers_replay_files_in_place_of_pages(user):
-    user.run("tournament", *PIG, *bots("holder.py", "greedy"), "--deals", 1, "--out", "r.db")
+def test_a_site_has_plain_pages_which_verify_checks(user):
+    field = bots("holder.py", "greedy")
+    user.run("tournament", *PIG, *field, "--deals", 1, "--seed", 1, "--out", "r.db")
     user.run("site", "r.db", "--out", "public")
-    assert "pig has no drawing" in (user.folder / "public/index.html").read_text("ascii")
-    games = list(user.folder.glob("public/games/*"))
-    assert [game.suffix for game in games] == [".json", ".json"]
-    assert games[0].name in (user.folder / "public/bots/holder.html").read_text("ascii")
-    assert "greedy: " in user.run("replay", games[0]).stdout
+    page, _ = user.folder.glob("public/games/*.html")
+    assert page.name in (user.folder / "public/bots/holder.html").read_text("ascii")
+    assert "greedy: " in user.run("replay", page.with_suffix(".json")).stdout
+    assert "2 games" in user.run("verify", "public", "--seed", 1).stdout
+    whole = page.read_text("ascii")
+    for true, false in ("greedy rolls 1", "greedy rolls 6"), ('"at_stake":"0"', '"at_stake":"9"'):
+        page.write_text(whole.replace(true, false), "ascii")
+        assert "another game" in user.run("verify", "public", "--seed", 1, status=1).stderr
+    user.run("replay", page.with_suffix(".json"), "--html", "game.html")
+    assert "greedy: hold." in (user.folder / "game.html").read_text("ascii")
     assert "holder.html" in user.run("feedback", "r.db", "--out", "private").stdout
 
 

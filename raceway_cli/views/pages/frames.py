@@ -1,16 +1,17 @@
 """A recorded game as a list of frames, so that a page can show it and know no rules."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
 from msgspec import Struct, structs
 
 from raceway_cli.analysis.reports import GameReview, Mistake
 from raceway_cli.engine.events import Event, TurnBegan
-from raceway_cli.engine.position import Position, watching_states
+from raceway_cli.engine.position import Position
 from raceway_cli.engine.record import Fault, Record
-from raceway_cli.engine.view import BoardView, Piece
+from raceway_cli.engine.view import Piece
 from raceway_cli.text import printable
+from raceway_cli.views.pages.scenes import Scene, scene_of
 from raceway_cli.views.story import tell_fault, verdict
 
 
@@ -35,6 +36,8 @@ class Frame(Struct, frozen=True, omit_defaults=True):
 
     A mistake has a frame of its own, which shows the table as it was before the move. There
     `route` is where the move will drive, and `better` is where the best one would have.
+
+    In a game with no drawing, `state` has the fields that differ from those of the last event.
     """
 
     round: int
@@ -47,16 +50,22 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     better: tuple[int, ...] = ()
     kind: Literal["plain", "setback", "mistake"] = "plain"
     notes: tuple[Note, ...] = ()
+    state: dict[str, str] = {}
 
 
 class ReplayFrames:
     """The frames of one game. Cars and pieces are kept once each, since frames repeat them.
 
     Only for the `private_seats` do they hold `info`, standard error and a fault's detail.
+    Without a `review` there are no chances and no mistakes.
     """
 
     def __init__(
-        self, record: Record, review: GameReview, view: BoardView, private_seats: Collection[int]
+        self,
+        record: Record,
+        review: GameReview | None,
+        scene: Scene,
+        private_seats: Collection[int],
     ) -> None:
         self.frames: list[Frame] = []
         self.cars: dict[ShownCar, int] = {}
@@ -67,19 +76,21 @@ class ReplayFrames:
         """By the frame that shows each."""
         self.faults: list[tuple[int, str]] = []
         """Each in words, with the frame that shows it."""
+        self.turns: list[int] = []
+        """The last frame before each turn."""
         self._record = record
-        self._view = view
+        self._scene = scene
         self._private_seats = private_seats
-        self._turns: list[int] = []
+        self._state: dict[str, str] = {}
         self._dice: tuple[int, ...] = ()
         self._notes: list[Note] = []
 
-        self._follow_game({mistake.decision: mistake for mistake in review.mistakes})
-        self.chances = self._chances(review)
+        self._follow_game({each.decision: each for each in review.mistakes} if review else {})
+        self.chances = self._chances(review) if review else {}
         """The seats' winning chances, by the frame from which they hold."""
 
     def _chances(self, review: GameReview) -> dict[int, list[float]]:
-        known = dict(zip(self._turns, (turn.chances for turn in review.turns), strict=False))
+        known = dict(zip(self.turns, (turn.chances for turn in review.turns), strict=False))
         known[len(self.frames) - 1] = review.final
         # A forfeit changes the chances at once, and not only when the next turn begins.
         at_forfeits = {
@@ -94,7 +105,7 @@ class ReplayFrames:
         for fault in record.faults:
             if fault.decision is None:
                 self._note_fault(fault, frame=1)
-        position = record.opening(watching_states(self._watch))
+        position = record.opening(self._watch)
         moves = (move for _, _, move in record.follow(position) if position.choices)
         for number, move in enumerate(moves):
             self.decisions.append(len(self.frames))
@@ -105,7 +116,7 @@ class ReplayFrames:
                 self._note_fault(faults[number], frame=len(self.frames))
             elif number in mistakes:
                 self._add_mistake(mistakes[number], position, move)
-        self.frames.append(self._frame(verdict(record), position.state))
+        self._add(verdict(record), position)
 
     def _note_fault(self, fault: Fault, frame: int) -> None:
         public = fault.seat not in self._private_seats
@@ -115,53 +126,62 @@ class ReplayFrames:
         self.faults.append((frame, text))
 
     def _add_mistake(self, mistake: Mistake, position: Position, move: int) -> None:
-        view, state, seat = self._view, position.state, mistake.seat
+        scene, seat = self._scene, mistake.seat
         assert mistake.line.best
-        names, best = self._record.bots, position.legal[mistake.line.best[0]]
         text = (
-            f"Mistake of {names[seat]}, costing {100 * mistake.cost:.1f}%: {mistake.played}. "
-            f"Better: {mistake.better}."
+            f"Mistake of {self._record.bots[seat]}, costing {100 * mistake.cost:.1f}%: "
+            f"{mistake.played}. Better: {mistake.better}."
         )
-        self._dice = self._indices(view.dice(state))
+        self._dice = self._indices(scene.dice(position))
         self.mistakes[len(self.frames)] = mistake
-        self._add(
-            text,
-            state,
+        self._add_about(
             seat,
-            route=tuple(view.planned_route(state.cars[seat], position.legal[move])),
-            better=tuple(view.planned_route(state.cars[seat], best)),
+            text,
+            position,
+            route=tuple(scene.planned_route(position, move)),
+            better=tuple(scene.planned_route(position, mistake.line.best[0])),
             kind="mistake",
         )
 
-    def _watch(self, event: Event, state: Any) -> None:
+    def _watch(self, event: Event, position: Position) -> None:
+        scene = self._scene
         if not self.frames:
-            self.frames.append(self._frame("The cars line up.", state))
+            self._add(scene.opening, position)
         if isinstance(event, TurnBegan):
-            self._turns.append(len(self.frames) - 1)
+            self.turns.append(len(self.frames) - 1)
             self._dice = ()
             return
-        view = self._view
-        self._dice = self._indices(view.dice(state, event)) or self._dice
-        kind = "setback" if view.is_setback(event) else "plain"
+        self._dice = self._indices(scene.dice(position, event)) or self._dice
+        kind = "setback" if scene.is_setback(event) else "plain"
         text = event.tell(self._record.bots)
-        self._add(text, state, event.seat, route=tuple(view.route(event)), kind=kind)
+        self._add_about(event.seat, text, position, route=tuple(scene.route(event)), kind=kind)
 
-    def _add(self, text: str, state: Any, seat: int, **fields: Any) -> None:
+    def _add_about(self, seat: int, text: str, position: Position, **fields: Any) -> None:
         """Add a frame about a seat, with the dice on the table and the notes that are waiting."""
-        fields.update(seat=seat, mover=state.turn if state.round else seat)
-        fields.update(dice=self._dice, notes=tuple(self._notes))
-        self.frames.append(structs.replace(self._frame(text, state), **fields))
+        fields.update(seat=seat, mover=self._scene.mover(position, seat))
+        self._add(text, position, dice=self._dice, notes=tuple(self._notes), **fields)
         self._notes.clear()
 
-    def _frame(self, text: str, state: Any) -> Frame:
-        """A frame that shows only the cars."""
-        cars = [self.cars.setdefault(self._car(car), len(self.cars)) for car in state.cars]
-        return Frame(state.round if self.frames else 0, None, None, printable(text), cars)
+    def _add(self, text: str, position: Position, **fields: Any) -> None:
+        cars = (self._car(position, seat) for seat in range(position.players))
+        shown = [self.cars.setdefault(car, len(self.cars)) for car in cars]
+        state = self._scene.fields(position)
+        changes = {name: value for name, value in state.items() if value != self._state.get(name)}
+        frame = Frame(position.round if self.frames else 0, None, None, printable(text), shown)
+        self.frames.append(structs.replace(frame, state=changes, **fields))
+        if self.frames[-1].kind != "mistake":
+            self._state = state
 
-    def _car(self, car: Any) -> ShownCar:
-        view = self._view
-        location = None if car.out else view.location(car)
-        return ShownCar(location, view.status(car), self._indices(view.hand(car)))
+    def _car(self, position: Position, seat: int) -> ShownCar:
+        location, status, hand = self._scene.car(position, seat)
+        return ShownCar(location, status, self._indices(hand))
 
     def _indices(self, pieces: list[Piece]) -> tuple[int, ...]:
         return tuple(self.pieces.setdefault(piece, len(self.pieces)) for piece in pieces)
+
+
+def tell_the_game(frames: Iterable[Frame], record: Record) -> bool:
+    """Whether the frames of a page have every roll, move and state just as the record has."""
+    played = ReplayFrames(record, None, scene_of(record.setup.view()), private_seats=()).frames
+    shown = [(frame.text, frame.state) for frame in frames if frame.kind != "mistake"]
+    return shown == [(frame.text, frame.state) for frame in played]

@@ -1,4 +1,4 @@
-"""One game as a page: the circuit, the table, the commentary, the chances and the mistakes."""
+"""One game as a page: its circuit or its state, the commentary, the chances and the mistakes."""
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
@@ -8,51 +8,53 @@ from msgspec import structs
 
 from raceway_cli.analysis.reports import GameReview
 from raceway_cli.engine.record import Record
-from raceway_cli.engine.setup import Setup, view_of
+from raceway_cli.engine.setup import Setup
+from raceway_cli.engine.view import BoardView
 from raceway_cli.views.drawing.palette import ink_on
 from raceway_cli.views.drawing.svg import SVG_NAMESPACE, number, swatch
 from raceway_cli.views.drawing.track import TrackDrawing
 from raceway_cli.views.pages.document import render, shared_files
 from raceway_cli.views.pages.frames import ReplayFrames
+from raceway_cli.views.pages.scenes import scene_of
 
-_ASSETS = ("replay.css", "circuit.js", "table.js", "controls.js")
+_ASSETS = ("replay.css", "circuit.js", "state.js", "table.js", "controls.js")
 
 
 def replay_page(
     record: Record,
-    review: GameReview,
+    review: GameReview | None,
     *,
     show_seed: bool = True,
     private_seats: Collection[int] | None = None,
     links: Sequence[tuple[str, str]] = (),
     shared: str | None = None,
 ) -> str:
-    """The whole HTML file. `review` is of this record.
+    """The whole HTML file. `review` is of this record, if its game can be judged.
 
     `info`, standard error and a fault's detail are there only for the `private_seats`, which by
     default are all. `links` are (text, address) pairs that lead back. `shared` is the address of a
     folder that holds `replay_assets`; without it the page needs no other file.
     """
     board, seats = _board(record.setup), range(len(record.bots))
-    view = board.view
-    replay = ReplayFrames(record, review, view, seats if private_seats is None else private_seats)
-    paints = [view.car_paint(seat) for seat in seats]
-    data = {
+    scene = scene_of(board.view if board else None)
+    replay = ReplayFrames(record, review, scene, seats if private_seats is None else private_seats)
+    paints = [scene.paint(seat) for seat in seats]
+    data: dict[str, object] = {
         "frames": replay.frames,
         "cars": list(replay.cars),
         "pieces": [structs.asdict(piece) | {"ink": ink_on(piece.paint)} for piece in replay.pieces],
         "chances": [[at, [round(c, 3) for c in chances]] for at, chances in replay.chances.items()],
+        "turns": replay.turns,
         "decisions": replay.decisions,
         "ranks": record.outcome.ranks,
         "paints": paints,
-        "length": board.track.circuit.length,
-        "locations": {
-            location: board.locations[location] for location in _visited_locations(replay)
-        },
     }
+    if board:
+        data["length"] = board.track.circuit.length
+        data["locations"] = {at: board.locations[at] for at in _visited_locations(replay)}
     return render(
         "replay.html",
-        title=f"{' v. '.join(record.bots)} · {view.title}",
+        title=f"{' v. '.join(record.bots)} · {board.view.title if board else record.setup.game}",
         assets=_ASSETS,
         data=data,
         shared=shared,
@@ -63,8 +65,8 @@ def replay_page(
         inks=[ink_on(paint) for paint in paints],
         board=board,
         replay=replay,
-        exact=review.exact,
-        weights=review.weights,
+        game=f"{board.view.title} on {board.view.board}" if board else record.setup.title,
+        review=review,
         curves=[_curve(replay, seat) for seat in seats],
         mistakes=sorted(replay.mistakes.items(), key=lambda entry: -entry[1].cost),
     )
@@ -73,14 +75,14 @@ def replay_page(
 def replay_assets(setup: Setup) -> dict[str, str]:
     """The text, by file name, of what this set-up's pages expect in their shared folder."""
     board = _board(setup)
-    return shared_files(_ASSETS) | {board.file_name: board.file}
+    return shared_files(_ASSETS) | ({board.file_name: board.file} if board else {})
 
 
 class _Board:
     """The parts of the page that all games of a set-up have in common."""
 
-    def __init__(self, setup: Setup) -> None:
-        self.view = view = view_of(setup)
+    def __init__(self, view: BoardView) -> None:
+        self.view = view
         self.track = track = TrackDrawing(view)
         self.locations = {
             key: [round(n, 1) for n in location] for key, location in track.locations().items()
@@ -91,7 +93,10 @@ class _Board:
         self.file_name = sha256(self.file.encode()).hexdigest()[:12] + ".svg"
 
 
-_board = lru_cache(8)(_Board)
+@lru_cache(8)
+def _board(setup: Setup) -> _Board | None:
+    view = setup.view()
+    return _Board(view) if view else None
 
 
 def _visited_locations(replay: ReplayFrames) -> list[int]:

@@ -7,9 +7,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct, structs
 
-from raceway_cli.analysis.reports import GameReview
 from raceway_cli.engine.record import Record
-from raceway_cli.engine.setup import view_of
 from raceway_cli.errors import BadRecord, DamagedFile, cause_of, refuse_newer_format
 from raceway_cli.reports.fairness import verify_replay
 from raceway_cli.results.deals import commitment
@@ -17,7 +15,7 @@ from raceway_cli.results.replay_file import MAX_SIZE, read_replay
 from raceway_cli.system.files import read_text
 from raceway_cli.text import counted
 from raceway_cli.version import __version__
-from raceway_cli.views.pages.frames import Frame, ReplayFrames
+from raceway_cli.views.pages.frames import Frame, tell_the_game
 
 FORMAT = 1
 CONTENTS_FILE = "site.json"
@@ -107,8 +105,5 @@ def _check_page(page: Path, record: Record, bots: tuple[str, ...]) -> None:
         raise BadRecord(f"{page}: it holds no game") from None
     if len(bots) != len(record.bots):
         raise BadRecord(f"{page}: it has other bots than its replay file")
-    unjudged = GameReview(False, bots, [], [], [], [], [], [])
-    named = structs.replace(record, bots=bots)
-    played = ReplayFrames(named, unjudged, view_of(record.setup), private_seats=()).frames
-    if [frame.text for frame in shown if frame.kind != "mistake"] != [f.text for f in played]:
+    if not tell_the_game(shown, structs.replace(record, bots=bots)):
         raise BadRecord(f"{page}: it shows another game than its replay file holds")

@@ -49,14 +49,6 @@ class PublicRace:
     def has_judge(self) -> bool:
         return self.evaluators.any_best() is not None
 
-    @cached_property
-    def lacks(self) -> str | None:
-        """Why its games can have no pages, if they cannot."""
-        setup = self.results.setup
-        if setup.view() is None:
-            return f"{setup.game} has no drawing"
-        return None if self.has_judge else f"{setup.game} has no evaluator"
-
 
 class PublicGame:
     """One game, without anything that a bot wrote."""
@@ -90,9 +82,9 @@ class PublicGame:
         return f"{self._stem}.json"
 
     @property
-    def page(self) -> str | None:
-        """The path of its page in the site, if it can have one."""
-        return None if self.race.lacks else f"{self._stem}.html"
+    def page(self) -> str:
+        """The path of its page in the site."""
+        return f"{self._stem}.html"
 
     def seat_of(self, bot: str) -> int:
         return self.record.bots.index(bot)

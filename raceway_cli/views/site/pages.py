@@ -61,26 +61,24 @@ class Site:
             yield from self._game_files(pool)
             yield from self._bot_pages(choices)
             yield CONTENTS_FILE, msgspec.json.encode(self._contents()) + b"\n"
-            yield "index.html", self._index(races).encode()
+            yield "index.html", self._index().encode()
 
     def _shared_files(self, races: Sequence[PublicRace]) -> dict[str, str]:
         files = shared_files(ASSETS)
         for race in races:
-            if not race.lacks:
-                files |= replay_assets(race.results.setup)
+            files |= replay_assets(race.results.setup)
         return files
 
     def _game_files(self, pool: Pool) -> Iterator[tuple[str, bytes]]:
         tasks = {}
         for game in self.games.values():
             yield game.file, encode_replay(game.stored, game.race.results.origin(game.row))
-            if game.page and game.review:
-                links = [
-                    (self._title, "../index.html"),
-                    *((bot, f"../bots/{self.bot_files[bot]}") for bot in game.record.bots),
-                    ("Replay file", f"../{game.file}"),
-                ]
-                tasks[game.page] = game.record, game.review, links
+            links = [
+                (self._title, "../index.html"),
+                *((bot, f"../bots/{self.bot_files[bot]}") for bot in game.record.bots),
+                ("Replay file", f"../{game.file}"),
+            ]
+            tasks[game.page] = game.record, game.review, links
         pages = pool.map(_game_page, list(tasks.values()))
         for done, name in enumerate(tasks):
             show_progress(done, len(tasks), "writing their pages")
@@ -133,7 +131,7 @@ class Site:
             ],
         )
 
-    def _index(self, races: Sequence[PublicRace]) -> str:
+    def _index(self) -> str:
         return render(
             "site.html",
             title=self._title,
@@ -142,12 +140,11 @@ class Site:
             addresses={bot: f"bots/{file}" for bot, file in self.bot_files.items()},
             games_shown=len(self.games),
             games_a_bot=self._games_a_bot,
-            lacks=sorted({race.lacks for race in races if race.lacks}),
             **leaderboard_context(self._standings, show_seed=False),
         )
 
 
-def _game_page(task: tuple[Record, GameReview, list[tuple[str, str]]]) -> bytes:
+def _game_page(task: tuple[Record, GameReview | None, list[tuple[str, str]]]) -> bytes:
     record, review, links = task
     page = replay_page(
         record, review, show_seed=False, private_seats=(), links=links, shared="../assets/"

@@ -4,12 +4,12 @@ const SPEEDS = [1, 2, 4, 0.5];
 const PAUSE_MS = 800;
 // Browsers limit how often a page may change its address.
 const ADDRESS_DELAY_MS = 150;
-const FRAME_DEFAULTS = { dice: [], route: [], better: [], kind: "plain", notes: [] };
+const FRAME_DEFAULTS = { dice: [], route: [], better: [], kind: "plain", notes: [], state: {} };
 const ICONS = { play: "M8 5v14l11-7z", pause: "M7 5h4v14H7zM13 5h4v14h-4z" };
 
 const replay = JSON.parse(document.querySelector("#data").textContent);
 replay.frames = replay.frames.map((frame) => ({ ...FRAME_DEFAULTS, ...frame }));
-const circuit = new Circuit(replay);
+const stage = replay.locations ? new Circuit(replay) : new StateSheet(replay);
 const table = new Table(replay);
 const last = replay.frames.length - 1;
 const scrub = document.querySelector("#scrub");
@@ -29,7 +29,7 @@ function driveTime(frame) {
 function show(index, animated = false) {
   at = Math.max(0, Math.min(index, last));
   const frame = replay.frames[at];
-  circuit.show(frame, animated ? driveTime(frame) : 0);
+  stage.show(frame, animated ? driveTime(frame) : 0);
   table.show(at);
   scrub.value = at;
   document.querySelector("#round").textContent = frame.round ? `Round ${frame.round}` : "Start";
@@ -51,7 +51,7 @@ function showButtons() {
   document.querySelector("#play").ariaPressed = timer !== null;
   document.querySelector("#play path").setAttribute("d", timer === null ? ICONS.play : ICONS.pause);
   document.querySelector("#speed").textContent = `${speed}\u00d7`;
-  document.querySelector("#follow").ariaPressed = circuit.following;
+  document.querySelector("#follow").ariaPressed = stage.following;
 }
 
 function pause() {
@@ -71,8 +71,6 @@ function go(index, animated = false) {
   show(index, animated);
 }
 
-const turnEnds = replay.chances.map(([frame]) => frame);
-
 const actions = {
   first: () => go(0),
   back: () => go(at - 1),
@@ -84,7 +82,7 @@ const actions = {
     showButtons();
   },
   follow() {
-    circuit.following = !circuit.following;
+    stage.following = !stage.following;
     show(at);
     showButtons();
   },
@@ -94,8 +92,8 @@ const keys = new Map([
   [" ", actions.play],
   ["ArrowLeft", actions.back],
   ["ArrowRight", actions.next],
-  ["ArrowUp", () => go(turnEnds.findLast((frame) => frame < at) ?? 0)],
-  ["ArrowDown", () => go(turnEnds.find((frame) => frame > at) ?? last)],
+  ["ArrowUp", () => go(replay.turns.findLast((frame) => frame < at) ?? 0)],
+  ["ArrowDown", () => go(replay.turns.find((frame) => frame > at) ?? last)],
   ["Home", actions.first],
   ["End", actions.last],
   ["s", actions.speed],
@@ -124,7 +122,7 @@ document.addEventListener("click", (event) => {
 });
 
 for (const type of ["pointerdown", "pointermove"]) {
-  plot.addEventListener(type, (event) => {
+  plot?.addEventListener(type, (event) => {
     if (event.buttons !== 1 || event.target.closest("#marks button")) return;
     const { left, width } = plot.getBoundingClientRect();
     go(Math.round((last * (event.clientX - left)) / width));

@@ -50,7 +50,7 @@ class Table {
       className: frame.kind,
     });
     this.showDrivers(at);
-    this.showCursor(at);
+    if (this.replay.chances.length) this.showCursor(at);
     this.showCommentary(at);
   }
 
@@ -70,7 +70,7 @@ class Table {
 
   showDrivers(at) {
     const { frames, cars, ranks } = this.replay;
-    const [[from, chances]] = this.chancesAround(at);
+    const [from, chances] = this.chancesAround(at)[0] ?? [Infinity];
     this.drivers.forEach((driver, seat) => {
       const car = cars[frames[at].cars[seat]];
       const known = from <= at && car.location !== null;
