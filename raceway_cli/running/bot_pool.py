@@ -2,6 +2,9 @@
 
 No process may see a deal twice, so each serves one seating. A bot that starts quickly gets a new
 process for each block. One that is slow to start keeps its process for the seating's next block.
+
+A block may span many tables. A bot's process then waits between its tables, as far as descriptors
+and memory allow, which is what makes large fields practical.
 """
 
 from collections.abc import Callable, Iterator

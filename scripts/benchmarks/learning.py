@@ -1,4 +1,9 @@
-"""Training and judging, beside a release that is installed and run in turn."""
+"""Training and judging, beside a release that is installed and run in turn.
+
+In an agent's step, the rules and their dice take about two fifths of the time. To measure the luck
+of a game of `monza-pro`, about 1,900 ends of turns are judged. Their estimates and the network take
+a third of that time, and playing the game again takes a sixth.
+"""
 
 import json
 import os

@@ -153,7 +153,11 @@ def bare_round_trips() -> float:
 
 
 def pipes() -> None:
-    """A tournament of instant bots beside the bare loop, on one worker, and pinned."""
+    """A tournament of instant bots beside the bare loop, on one worker, and pinned.
+
+    The kernel and the bots take about half of the CPU time. The rest is spread over the rules,
+    JSON, the clock, the checks and storing. In `monza-pro` a roll can have hundreds of moves, and
+    encoding them takes about a fifth."""
     play = partial(decisions_a_second, raceway=CLONE, deals=10_000)
     rounds = [
         (bare_round_trips(), play(INSTANT), play(INSTANT, workers=1), play((*INSTANT, "--pin")))
