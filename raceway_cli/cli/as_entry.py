@@ -11,6 +11,7 @@ from raceway_cli.bots.finding import find_bot, is_reserved
 from raceway_cli.bots.home import Home
 from raceway_cli.cli.options import LIMITS
 from raceway_cli.cli.parsing import OptionGroup, option
+from raceway_cli.engine.record import Record
 from raceway_cli.errors import MachineError
 from raceway_cli.players.wire import Limits
 from raceway_cli.reporter import note
@@ -40,6 +41,14 @@ class EntryOptions(OptionGroup):
         ),
     ] = None
 
+    @property
+    def flags(self) -> list[str]:
+        """These options, to be typed again."""
+        flags = [f"--tournament={self.tournament}"] if self.tournament else []
+        if self.sandbox is not None:
+            flags.append("--sandbox" if self.sandbox else "--no-sandbox")
+        return flags
+
     @cached_property
     def course(self) -> "CourseFile | None":
         if not (path := self.tournament or practice_file_here()):
@@ -60,6 +69,11 @@ class EntryOptions(OptionGroup):
     @property
     def limits(self) -> Limits:
         return self.contested[0].limits if self.contested else Limits()
+
+    def limits_in(self, record: Record) -> Limits:
+        """Those of the part of the course that plays this game's set-up, if one does."""
+        played = record.setup.digest, len(record.bots)
+        return next((part.limits for part in self.contested if part.played == played), self.limits)
 
     def find(self, text: str, home: Home) -> Bot:
         if not self.course:

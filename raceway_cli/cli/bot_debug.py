@@ -3,11 +3,12 @@ from typing import Annotated
 
 from msgspec import structs
 
-from raceway_cli.bots.debug import SeatInGame, bot_input, feed
+from raceway_cli.bots.debug import SeatInGame, bot_input, feed, limit_flags, limits_in_words
 from raceway_cli.bots.seating import program_of
 from raceway_cli.cli import options
 from raceway_cli.cli.as_entry import EntryOptions
-from raceway_cli.cli.options import OUTPUT
+from raceway_cli.cli.options import LIMITS, OUTPUT
+from raceway_cli.cli.output import suggest_next
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.records import read_record
 from raceway_cli.cli.saving import Target
@@ -16,10 +17,10 @@ from raceway_cli.engine.record import Record
 from raceway_cli.errors import BadInput, RacewayError
 from raceway_cli.players.external import ExternalBot, running
 from raceway_cli.players.player import BotFault, advice_for
-from raceway_cli.players.wire import Limits
 from raceway_cli.reporter import note
 from raceway_cli.reports.faults import earlier_games
-from raceway_cli.results.reader import open_results
+from raceway_cli.results.reader import is_database, open_results
+from raceway_cli.results.replay_file import read_whole_replay
 from raceway_cli.system.outputs import BOT_INPUT
 from raceway_cli.text import counted, printable, quoted
 
@@ -41,25 +42,35 @@ def debug(
         Path | None, option("--input OUT", "Only write the input to this file.", OUTPUT)
     ] = None,
     wire: Annotated[bool, option("--wire", "Show the messages too.", OUTPUT)] = False,
+    show_all: Annotated[bool, option("--all", "Show every answer.", OUTPUT)] = False,
+    wait: Annotated[
+        bool, option("--wait", "Never stop BOT for being late: for a debugger.", LIMITS)
+    ] = False,
     limit_options: options.LimitOptions,
     entry: EntryOptions,
 ) -> None:
-    """Feed a bot the input of a recorded game.
+    """Repeat a bot's fault, by feeding it the input of a recorded game.
 
-    Each answer's time is shown against the clock, which does not stop the bot. Its stderr is
-    shown too. Exits with 1 if the bot faults.
+    The bot gets the same messages and the same limits as in that game, and its stderr is shown.
+    Exits with 1 if it faults.
 
     \b
     Examples:
       raceway bot debug ./mybot cup.db --game 17:greedy,mybot --earlier 20
+      raceway bot debug ./mybot game.json --wait --all
       raceway bot debug ./mybot game.json --input in.jsonl
     """
-    record, found = read_record(path, game), entry.find(bot, home)
-    found = structs.replace(found, args=(*found.args, *(args or ())), env=_variables(env or []))
+    if game is None and not is_database(path):
+        record, _, replay_limits = read_whole_replay(path)  # only once, since it may be a pipe
+    else:
+        record, replay_limits = read_record(path, game), {}
+    found = entry.find(bot, home)
+    variables = found.env | _variables(env or [])
+    found = structs.replace(found, args=(*found.args, *(args or ())), env=variables)
     if requirements:
         found = structs.replace(found, shared_requirements=str(requirements.absolute()))
     seat = _seat(record, found.name, seat)
-    games, played_under = [SeatInGame(record, seat)], entry.limits
+    games = [SeatInGame(record, seat)]
     if game is not None:
         with open_results(path) as results:
             row = results.row(game)
@@ -67,10 +78,11 @@ def debug(
             games[:0] = earlier_games(results, row, row.labels[seat], earlier)
     elif earlier:
         raise BadInput(f"--earlier is for a results file, and {path} holds one game")
+    else:
+        played_under = replay_limits.get(seat) or entry.limits_in(record)
     if len(games) <= earlier:
-        note(f"One process can have played only {counted(len(games) - 1, 'game')} before this.")
-    clock = limit_options.resolved(played_under)
-    limits = Limits(None, None, None, limit_options.memory_mb)
+        note(f"Feeding {counted(len(games) - 1, 'earlier game')}, as there are no more.")
+    limits = limit_options.resolved(played_under)
     if input_file:
         Target(input_file, BOT_INPUT, path).write(bot_input(games, limits))
         note(f"Wrote {input_file}. Give it to the bot as its standard input, under a debugger.")
@@ -79,15 +91,52 @@ def debug(
     program = program_of(found, limits, home, entry.is_sandboxed)
     shown = tap(found.name, wire, stderr=True)
     player = ExternalBot(program, record.setup, len(record.bots), limits, shown)
+    player.waits = wait
+    print(f"Limits: {limits_in_words(limits)}.", flush=True)
+    _show_answers(found.name, player, games, show_all or wire)
+    if fault := games[-1].fault:
+        print(f"The game's `{fault.kind}` fault did not happen this time.")
+        if game and not earlier and not wait and _has_earlier(path, game, seat):
+            words: list[str | Path] = ["bot", "debug", bot, path, f"--game={game}"]
+            words += [f"--seat={seat}", "--earlier=1000", *entry.flags, *home.flags]
+            words += limit_flags(limits, played_under)
+            words += [f"--arg={arg}" for arg in args or ()]
+            words += [f"--env={setting}" for setting in env or ()]
+            words += [f"--requirements={requirements}"] if requirements else []
+            suggest_next("see if it needs the games before it", *words)
+
+
+def _show_answers(name: str, player: ExternalBot, games: list[SeatInGame], every: bool) -> None:
+    """Feed the games to a bot, and print how it answers. Raises RacewayError if it faults."""
+    game = hidden = other_moves = 0
     try:
         with running([player]):
-            for line in feed(player, games, clock):
-                print(printable(line), flush=True)
+            for answer in feed(player, games):
+                other_moves += answer.differs
+                if not every and not answer.stands_out:
+                    hidden += 1
+                    continue
+                if hidden:
+                    print(f"({counted(hidden, 'quick answer')}; --all shows each)")
+                if answer.game != game and len(games) > 1:
+                    print(f"Game {answer.game} of {len(games)}:")
+                game, hidden = answer.game, 0
+                print(printable(answer.told), flush=True)
     except BotFault as fault:
-        told = f"`{fault.kind}` fault of {found.name}: {fault.detail}"
-        advice = advice_for(fault.stderr or fault.detail)  # a crash's detail quotes its last line
-        raise RacewayError(f"{told}\n{advice}" if advice else told) from None
-    print(f"{found.name} answered every message.")
+        lines = [f"`{fault.kind}` fault of {name}: {fault.detail}"]
+        lines += [f"Timing: {fault.timing}. To let it finish, add --wait."] if fault.timing else []
+        # A crash's detail quotes the last line of its stderr.
+        lines += filter(None, [advice_for(fault.stderr or fault.detail)])
+        raise RacewayError("\n".join(lines)) from None
+    print(f"{name} answered every message.")
+    if other_moves:
+        print(f"It chose another move than in the game {counted(other_moves, 'time')}.")
+
+
+def _has_earlier(path: Path, game: str, seat: int) -> bool:
+    with open_results(path) as results:
+        row = results.row(game)
+        return bool(earlier_games(results, row, row.labels[seat], 1))
 
 
 def _variables(settings: list[str]) -> dict[str, str]:

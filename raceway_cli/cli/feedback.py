@@ -48,6 +48,10 @@ def feedback(
     fill("feedback", out, pages, home.drafts, private=True)
     for file in files:
         print(f"{printable(str(out / file.name))}\t{printable(file.person)}")
-    note(f"Wrote {counted(len(files), 'file')}; built-in bots get none.")
+    if files:
+        pages_written = counted(len(files), "private page")
+        note(f"Wrote {pages_written}. Send each person only the page beside their name.")
+    else:
+        note("Wrote no pages, since built-in bots get none.")
     if secret := len(standings.secret_races):
-        note(f"Left out: {counted(secret, 'secret race')}; --reveal adds all.")
+        note(f"The pages leave out {counted(secret, 'secret race')}. To show all, add --reveal.")

@@ -75,6 +75,8 @@ class ExternalBot(Player):
         """The seconds for which its stopped processes wanted a core and had none."""
         self.watched = True
         """Whether its processes are paused if they work between their turns."""
+        self.waits = False
+        """Whether to wait for a late answer, as for a bot under a debugger."""
         self.takes_others_time = False
         """Whether one of them was caught at that twice."""
         self.took_to_start = 0.0
@@ -87,7 +89,7 @@ class ExternalBot(Player):
         self.encode: Callable[[Any], bytes] = wire.encode
         self._id = 0
         self._queued = b""
-        self._clock = Clock(limits)
+        self.clock = Clock(limits)
         self._greeted = False
         self._failure: BotFault | None = None
 
@@ -107,7 +109,8 @@ class ExternalBot(Player):
         """Say `hello`, if that is still to do. A failure is also kept for the next `start`."""
         self.launch()
         if self.process is not None and not self._greeted:
-            allowed = inf if self.limits.start_ms is None else self.limits.start_ms / 1000
+            start_ms = self.limits.start_ms
+            allowed = inf if start_ms is None or self.waits else start_ms / 1000
             try:
                 read_reply(self.process.exchange(self.encode(self._hello) + b"\n", allowed), 1)
                 self._greeted, self.took_to_start = True, monotonic() - self._launched
@@ -125,12 +128,12 @@ class ExternalBot(Player):
         if not self._greeted and (failure := self.greet()):
             self._failure = None
             raise failure
-        self._clock.refill()
+        self.clock.refill()
         self.tell(wire.Start(seat, seed))
         if len(self._queued) > _MAX_QUEUED:  # a bot may go many games without a decision
             assert self.process
             try:
-                self.process.send(self._queued, self._clock.allowed)
+                self.process.send(self._queued, inf if self.waits else self.clock.allowed)
             except BotFault as fault:
                 raise self._fail(fault) from None
             self._queued = b""
@@ -138,7 +141,7 @@ class ExternalBot(Player):
     def choose(self, position: Position) -> int:
         self._id = id = self._id % wire.MAX_ID + 1
         seat, kind, state, legal = position.seat, position.kind, position.state, position.legal
-        turn = wire.Turn(id, seat, kind, self._clock.time_ms, state, _encoded_moves.get(legal))
+        turn = wire.Turn(id, seat, kind, self.clock.time_ms, state, _encoded_moves.get(legal))
         try:
             reply = self.ask(turn, id)
             self.info = None if reply.info is None else read_info(reply.info)
@@ -148,18 +151,27 @@ class ExternalBot(Player):
 
     def ask(self, message: Any, id: int) -> wire.Reply:
         """Send a message with what is queued before it, and time the reply."""
-        process, usage, clock = self.process, self.usage, self._clock
+        process, clock = self.process, self.clock
         assert process
         data, self._queued = self._queued + self.encode(message) + b"\n", b""
-        line = process.exchange(data, clock.allowed)
+        try:
+            line = process.exchange(data, inf if self.waits else clock.allowed)
+        except BotFault as fault:
+            if fault.timing:  # or the slowest bots would seem the quickest
+                self._count_answer(process.elapsed)
+            raise
         elapsed = process.elapsed
+        self._count_answer(elapsed)
+        if elapsed > clock.free:
+            clock.charge(elapsed)
+        return read_reply(line, id)
+
+    def _count_answer(self, elapsed: float) -> None:
+        usage = self.usage
         usage.answers += 1
         usage.thinking += elapsed
         if elapsed > usage.slowest:
             usage.slowest = elapsed
-        if elapsed > clock.free:
-            clock.charge(elapsed)
-        return read_reply(line, id)
 
     def end(self, position: Position) -> None:
         outcome = position.outcome

@@ -61,7 +61,9 @@ def advice_for(stderr: str) -> str:
 
 
 class Usage(Struct, gc=False):
-    """The time that a bot's processes took, in seconds."""
+    """The time that a bot's processes took, in seconds.
+
+    A timeout counts as an answer that took as long as we waited for it."""
 
     answers: int = 0
     thinking: float = 0.0

@@ -35,7 +35,7 @@ class BotProcess:
         self.group = start_group(program, memory_mb)
         self.pauser = Pauser(self.group.family, watched)
         self.elapsed = 0.0
-        """The seconds that the bot was charged for its last answer."""
+        """The seconds that the bot was charged for its last answer, or until it timed out."""
         self.waited_for_cores = 0.0
         """The seconds, over all its answers, for which it waited for a core."""
         self._tap = tap
@@ -97,6 +97,7 @@ class BotProcess:
             if exited or group.stdout_closed or group.stdin_closed:
                 raise self._crash()
             if out_of_time:
+                self.elapsed = stopwatch.charged
                 self.waited_for_cores += stopwatch.waited_for_cores
                 raise BotFault("timeout", self._why_late(), timing=stopwatch.describe())
             heed_stop_flag()

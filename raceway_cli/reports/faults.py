@@ -8,6 +8,7 @@ from msgspec import structs
 from raceway_cli.bots.debug import SeatInGame, debug_command, debug_flags
 from raceway_cli.bots.home import Home
 from raceway_cli.engine.record import Fault, Record
+from raceway_cli.players.wire import Limits
 from raceway_cli.results.reader import Results
 from raceway_cli.results.rows import Row
 
@@ -20,7 +21,8 @@ def reproductions(results: Results, row: Row, faults: Sequence[Fault], home: Hom
     for fault in (fault for fault in faults if fault.kind != "retired"):
         label = row.labels[fault.seat]
         bot = results.entrants.by_label[label].bot
-        flags = debug_flags(results.header.is_sandboxed(bot.name), results.limits_of(label), home)
+        # The limits need no flags, since the results file has them.
+        flags = debug_flags(results.header.is_sandboxed(bot.name), Limits(), home)
         commands.append(debug_command(bot, results.path, fault.seat, row.id, flags))
     return commands
 

@@ -1,5 +1,7 @@
 """What the results say, ready for any view: the leaderboard and what stands behind it."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,9 @@ from msgspec import Struct
 from raceway_cli.players.player import Usage
 from raceway_cli.players.wire import OwnLimits
 from raceway_cli.ratings.leaderboard import Leaderboard, RaceRating
-from raceway_cli.results.entrants import HandIn, Member
+from raceway_cli.reports.bracket import Round
+from raceway_cli.results.entrants import PUBLIC_REASONS, HandIn, Member
+from raceway_cli.text import listed
 
 
 class Provenance(Struct, frozen=True):
@@ -94,6 +98,8 @@ class Standings(Struct, frozen=True):
     """Private."""
     members: dict[str, tuple[Member, ...]] = {}
     """The people behind each of a roster's entrants. Private."""
+    bracket: list[Round] = []
+    """Empty, unless these are the games of one knockout."""
 
     def version_of(self, bot: str) -> tuple[int, str]:
         """The number and the hash of the version that is rated."""
@@ -111,3 +117,27 @@ class Standings(Struct, frozen=True):
     def race_of(self, path: Path) -> str:
         """The name of a results file's race, or nothing if the ranking does not combine races."""
         return next((race.name for race in self.races if race.path == path), "")
+
+    def races_named_in(self, detail: str) -> list[str]:
+        """Those of the ranking's races that `in_races` put before a detail. They are public."""
+        head = re.match(r"in the races? (`.*?`): ", detail)
+        return [race.name for race in self.races if head and f"`{race.name}`" in head[1]]
+
+    def races_not_started(self, bot: str) -> list[str]:
+        """The races in which an unranked bot failed to start, as far as the results tell."""
+        details = {
+            race.name: entry.detail
+            for race in self.races
+            for entry in race.standings.unranked
+            if (entry.bot, entry.reason) == (bot, PUBLIC_REASONS["start"])
+        }
+        if len(details) < len(self.races):
+            return list(details)
+        # A hand-in that fails in one race is left out of them all.
+        return self.races_named_in(next(iter(details.values()), ""))
+
+
+def in_races(races: Sequence[str], detail: str) -> str:
+    """The detail of a failed start, headed by the races in which it failed."""
+    names = listed([f"`{race}`" for race in races])
+    return f"in the race{'s' * (len(races) > 1)} {names}: {detail}"

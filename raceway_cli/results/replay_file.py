@@ -1,18 +1,20 @@
 """A record as a file of its own."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, structs
 
 from raceway_cli.engine.loading import restore
 from raceway_cli.engine.outcome import Ending, Outcome
 from raceway_cli.engine.record import Record
 from raceway_cli.engine.rules import Name
 from raceway_cli.errors import BadInput, BadRecord, cause_of, refuse_newer_format
+from raceway_cli.players.wire import Limits
 from raceway_cli.results.deals import DealOrigin
-from raceway_cli.results.stored import StoredFault
+from raceway_cli.results.stored import StoredFault, StoredLimits
 from raceway_cli.system.files import read_text
 
 FORMAT = 1
@@ -32,7 +34,9 @@ class _Undecoded(_Versioned):
 
 
 class ReplayFile(_Versioned, omit_defaults=True):
-    """One game. `rules` and `board` are as in their YAML files, resolved."""
+    """One game. `rules` and `board` are as in their YAML files, resolved.
+
+    `limits` has those that a seat played under, by seat, as far as the file tells them."""
 
     rules: dict[str, Any]
     board: dict[str, Any]
@@ -46,9 +50,20 @@ class ReplayFile(_Versioned, omit_defaults=True):
     rounds: int
     ending: Ending
     origin: DealOrigin | None = None
+    limits: dict[int, StoredLimits] = {}
 
 
-def encode_replay(record: Record, origin: DealOrigin | None = None) -> bytes:
+class Replay(NamedTuple):
+    """All that a replay file says."""
+
+    record: Record
+    origin: DealOrigin | None
+    limits: dict[int, Limits]
+
+
+def encode_replay(
+    record: Record, origin: DealOrigin | None = None, limits: Mapping[int, Limits] | None = None
+) -> bytes:
     file = ReplayFile(
         format=FORMAT,
         setup=record.setup.digest,
@@ -61,6 +76,7 @@ def encode_replay(record: Record, origin: DealOrigin | None = None) -> bytes:
         rounds=record.outcome.rounds,
         ending=record.outcome.ending,
         origin=origin,
+        limits={seat: StoredLimits.of(its) for seat, its in (limits or {}).items()},
         **record.setup.as_files(),
     )
     return msgspec.json.encode(file) + b"\n"
@@ -68,11 +84,16 @@ def encode_replay(record: Record, origin: DealOrigin | None = None) -> bytes:
 
 def read_replay(path: Path) -> Record:
     """The record in a replay file. Raises BadRecord if it has been tampered with."""
-    return read_replay_with_origin(path)[0]
+    return read_whole_replay(path).record
 
 
 def read_replay_with_origin(path: Path) -> tuple[Record, DealOrigin | None]:
     """The record in a replay file, and the deal that it is from, if the file says."""
+    record, origin, _ = read_whole_replay(path)
+    return record, origin
+
+
+def read_whole_replay(path: Path) -> Replay:
     text = read_text(path, MAX_SIZE)
     try:
         unread = msgspec.json.decode(text, type=_Undecoded)
@@ -81,6 +102,8 @@ def read_replay_with_origin(path: Path) -> tuple[Record, DealOrigin | None]:
             raise BadInput(f"{path}: the rules and board are larger than the limit of 1 MiB")
         file = msgspec.json.decode(text, type=ReplayFile)
         setup = restore({"rules": file.rules, "board": file.board}, str(path))
+        stored = {seat: structs.asdict(its) for seat, its in file.limits.items()}
+        limits = msgspec.convert(stored, dict[int, Limits])
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadInput(f"{path}: not a replay file: {cause_of(error)}") from None
 
@@ -95,4 +118,4 @@ def read_replay_with_origin(path: Path) -> tuple[Record, DealOrigin | None]:
         record.verify()
     except BadInput as error:
         raise BadRecord(f"{path}: the replay does not hold: {error}") from None
-    return record, file.origin
+    return Replay(record, file.origin, limits)

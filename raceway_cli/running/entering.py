@@ -19,6 +19,7 @@ from raceway_cli.bots.version import Edited, Version, Watch, version_of
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
 from raceway_cli.players.builtin import MASTER
 from raceway_cli.reporter import alert, warn
+from raceway_cli.reports.standings import in_races
 from raceway_cli.results.deals import is_guessable
 from raceway_cli.results.entrants import LeftOut
 from raceway_cli.running.blocks import Job
@@ -83,6 +84,7 @@ def get_ready(
         while bots:
             for race in entering:
                 race.enter(bots)
+            _name_races_not_started(entering, bots)
             broken = {name: why for race in deciding for name, why in race.broken.items()}
             bots = list(_earlier_handins(plan, bots, broken)) if plan.exclude_broken else []
         for text in plan.passed_over():
@@ -166,6 +168,15 @@ class _Entering:
             changes = [c for c in changes if c in both and is_source(c) and not c.endswith(".jar")]
         if changes:
             raise Edited(bot, changes)
+
+
+def _name_races_not_started(entering: Sequence[_Entering], bots: list[Bot]) -> None:
+    """Have each failed start of these bots say in which races it failed, but for secret ones."""
+    for name in (bot.name for bot in bots):
+        failed = [r for r in entering if name in r.broken and r.broken[name].stage == "start"]
+        if races := [r.plan.race for r in failed if r.plan.race and not r.plan.secret]:
+            for race in failed:
+                race.broken[name] = BrokenBot(in_races(races, str(race.broken[name])), "start")
 
 
 def private_paths(plan: Plan, out: Path, home: Home) -> list[str]:

@@ -10,16 +10,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from raceway_cli.bots.debug import SeatInGame, bot_input
 from raceway_cli.engine.record import Fault, FaultKind
 from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.reports.costliest import Costliest, Costly
-from raceway_cli.reports.faults import seen_by
+from raceway_cli.reports.fault_examples import FaultExample, example_before_games, example_in_game
 from raceway_cli.reports.grades import Grade
 from raceway_cli.reports.standings import Standings
-from raceway_cli.results.entrants import Member, later_than_playing, playing
+from raceway_cli.results.entrants import PUBLIC_REASONS, Member, later_than_playing, playing
 from raceway_cli.results.reader import Results, open_results
-from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.results.rows import Row, read_faults
 from raceway_cli.system.output_folder import file_names
 from raceway_cli.views import leaderboard_figures as figures
@@ -29,23 +27,6 @@ from raceway_cli.views.story import FAULT_EXPLANATIONS
 
 # Enough of stderr to tell where a traceback ends, without the logs before it.
 _LINES_COMPARED = 4
-
-
-@dataclass(frozen=True)
-class _FaultExample:
-    """One fault, with the files that repeat it. `repeats` counts other games with the same."""
-
-    race: str
-    deal: int
-    fault: Fault
-    repeats: int
-    input: bytes
-    replay: bytes
-
-    @property
-    def unanswered(self) -> str:
-        """The greeting if the bot never started, and otherwise the last message."""
-        return self.input.decode().splitlines()[0 if self.fault.decision is None else -1]
 
 
 @dataclass
@@ -72,20 +53,9 @@ class _FaultGroup:
         else:
             self.left_out += 1
 
-    def examples(self) -> Iterator[_FaultExample]:
-        results = self.results
+    def examples(self) -> Iterator[FaultExample]:
         for text, (row, fault) in self._firsts.items():
-            whole = results.record(row)
-            record = seen_by(whole, whole.bots[fault.seat])
-            limits = results.limits_of(row.labels[fault.seat])
-            yield _FaultExample(
-                self.race,
-                row.deal,
-                fault,
-                repeats=self._counts[text] - 1,
-                input=bot_input([SeatInGame(record, fault.seat)], limits),
-                replay=encode_replay(record, results.origin(row)),
-            )
+            yield example_in_game(self.race, self.results, row, fault, self._counts[text] - 1)
 
 
 class FeedbackFile(NamedTuple):
@@ -130,15 +100,18 @@ def feedback_pages(
     unranked = {entry.bot: entry for entry in standings.unranked}
     groups: dict[str, list[_FaultGroup]] = defaultdict(list)
     costliest = Costliest({file.bot for file in files}, set(rows), cache)
+    opened: dict[Path, Results] = {}
     with ExitStack() as stack:
         for path, names in standings.public_names.items():
             results, race = stack.enter_context(open_results(path)), standings.race_of(path)
+            opened[path] = results
             costliest.add(race, results, names)
             for bot, group in _faults(race, results, names, most_examples):
                 groups[bot].append(group)
         for file, bot, person in files:
             rated_faults = sum(standings.faults.get(bot, {}).values())
             handins = standings.handins.get(bot, [])
+            examples = [example for group in groups[bot] for example in group.examples()]
             page = render(
                 "feedback.html",
                 title=f"Feedback for {person}",
@@ -154,7 +127,7 @@ def feedback_pages(
                 standings=standings,
                 groups=groups[bot],
                 unrated=sum(group.games for group in groups[bot]) - rated_faults,
-                examples=[example for group in groups[bot] for example in group.examples()],
+                examples=[*_failed_start(standings, bot, opened), *examples],
                 playing=playing(handins),
                 later=later_than_playing(handins),
                 reviewed=costliest.reviewed[bot],
@@ -165,6 +138,27 @@ def feedback_pages(
                 data_url=_data_url,
             )
             yield file, page.encode()
+
+
+def _failed_start(
+    standings: Standings, bot: str, opened: Mapping[Path, Results]
+) -> list[FaultExample]:
+    """An example, if an entrant's latest entry did not start and so played no game."""
+    reasons = {entry.bot: entry.reason for entry in standings.unranked}
+    later = later_than_playing(standings.handins.get(bot, []))
+    details = [handin.detail for handin in later if handin.fate == "start"]
+    if reasons.get(bot) == PUBLIC_REASONS["start"]:
+        races = standings.races_not_started(bot)
+    elif details and bot not in reasons:
+        races = standings.races_named_in(details[0])
+    else:
+        return []
+    paths = [path for path in opened if not races or standings.race_of(path) in races]
+    for path in paths:
+        for label, name in standings.public_names[path].items():
+            if name == bot:
+                return [example_before_games(standings.race_of(path), opened[path], label)]
+    return []
 
 
 def _positions(worst: list[Costly]) -> bytes:

@@ -47,7 +47,9 @@ class _Candidates:
 def choose_games(
     races: Sequence[PublicRace], bots: Sequence[str], games_a_bot: int, pool: Pool
 ) -> dict[str, BotGames]:
-    """For each bot, by its public name, at most `games_a_bot` games, with their reviews."""
+    """For each bot, by its public name, `games_a_bot` games at most, with their reviews.
+
+    A bot with more kinds of fault than that has a game for each kind."""
     reviews = min(max(_REVIEWS_IN_ALL // max(len(bots), 1), _FEWEST_REVIEWS), _MOST_REVIEWS)
     reviews = max(reviews, games_a_bot)
     candidates: dict[str, _Candidates] = defaultdict(_Candidates)
@@ -87,7 +89,11 @@ def _gather(
 
 
 def _choose(bot: str, forfeits: list[PublicGame], sample: list[PublicGame], most: int) -> BotGames:
-    """Forfeits in up to half the places, then a win, then the games of the worst decisions."""
+    """A forfeit of each kind and others up to half the places, a win, and the worst decisions."""
+    firsts: dict[str | None, PublicGame] = {}
+    for game in forfeits:
+        firsts.setdefault(game.fault_kind_of(bot), game)
+    forfeits = list(dict.fromkeys([*firsts.values(), *forfeits]))
     reviews = [(game, review) for game in sample if (review := game.review)]
     mistakes = [
         (game, mistake)
@@ -99,13 +105,13 @@ def _choose(bot: str, forfeits: list[PublicGame], sample: list[PublicGame], most
     del mistakes[WORST_DECISIONS:]
     wins = [game for game in sample if game.record.win_shares()[game.seat_of(bot)]]
     wanted = [
-        *forfeits[: (most + 1) // 2],
+        *forfeits[: max((most + 1) // 2, len(firsts))],
         *wins[:1],
         *(game for game, _ in mistakes),
         *sample,
         *forfeits,
     ]
-    chosen = list(dict.fromkeys(wanted))[:most]
+    chosen = list(dict.fromkeys(wanted))[: max(most, len(firsts))]
     worst = list(takewhile(lambda entry: entry[0] in chosen, mistakes))
     return BotGames(chosen, len(reviews), worst)
 

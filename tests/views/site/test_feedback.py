@@ -39,6 +39,7 @@ def test_the_downloads_repeat_the_fault(teacher, browse, tmp_path):
     page = browse((teacher.folder / "private/id9002.html").as_uri(), 360)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert "<script>alert(1)</script>" in page.inner_text("#fault-1")
+    page.locator("#fault-1").get_by_text("To use a debugger").press("Enter")
     for link in page.locator("#fault-1 a").all():
         with page.expect_download() as download:
             link.click()
