@@ -92,7 +92,8 @@ class Gradebook:
 
     def _find_rows(self) -> dict[str, RosterRow]:
         """Each person's row in the gradebook, by roster id. Within Canvas or Moodle only the
-        platform's own id counts, since Moodle's are by assignment."""
+        platform's own id counts, since Moodle's are by assignment. Between platforms, a student
+        number or an email address does."""
         book, roster, finder = self._book, self._roster, RowFinder(self._book)
         is_within = book.platform == roster.platform and book.platform in ("Canvas", "Moodle")
         owners: dict[RosterRow, RosterRow] = {}

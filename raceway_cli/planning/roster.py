@@ -82,7 +82,9 @@ class Roster(Struct, frozen=True):
 
 
 def read_roster(path: Path, needs_files: bool = True) -> Roster:
-    """The people in a roster. Our own may go without `files` where there are `entries`."""
+    """The people in a roster. Our own may go without `files` where there are `entries`.
+
+    Gradescope's staff and Canvas's test student are left out."""
     own = {"id", "name", "files"} if needs_files else {"id", "name"}
     sheet = read_sheet(path, lambda headings: own <= set(headings) or _platform(headings))
     if sheet is None:

@@ -1,4 +1,7 @@
-"""Reading a CSV file as a course platform or a spreadsheet saves it."""
+"""Reading a CSV file as a course platform or a spreadsheet saves it.
+
+It may be UTF-8 or UTF-16, and its cells may be separated by commas, semicolons, tabs or bars.
+"""
 
 import csv
 import io

@@ -43,7 +43,9 @@ class Team(Struct, eq=False):
 def one_entrants(
     matches: Sequence[Upload], defaults: BotFile | None, deadline: datetime | None
 ) -> list[Upload]:
-    """What a glob has matched for one entrant as their uploads, the latest last."""
+    """What a glob has matched for one entrant as their uploads, the latest last.
+
+    Canvas's `LATE` in a file's name counts only where there is a deadline."""
     names = [MoodleName.of(upload.path.name) for upload in matches]
     files = [each for each, n in zip(matches, names, strict=True) if not n or n.kind == "file"]
     uploads = by_arrival(canvas.gathered(files or matches, defaults))
@@ -89,7 +91,7 @@ class Enrolment:
         ]
 
     def _deadline_of(self, rows: list[RosterRow]) -> datetime | None:
-        """A team has the longest extension of any member."""
+        """A team has the longest extension of any member, by default in the usual one's zone."""
         own, usual = [], self._deadline
         for row in (row for row in rows if row.deadline):
             try:

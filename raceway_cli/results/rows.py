@@ -42,7 +42,8 @@ class GameLine(Struct, frozen=True):
 class Row(NamedTuple):
     """A game as the table `games` holds it, in the order of its columns.
 
-    `names` is the table and `bots` the seating: labels, joined by commas. Lists are JSON."""
+    `names` is the table and `bots` the seating: labels, joined by commas. Lists are JSON.
+    `faults` and `info` are NULL when empty. `luck` is by seat, and NULL until it is measured."""
 
     deal: int
     names: str
