@@ -110,7 +110,11 @@ def play(
 ) -> Record:
     """Play one game. A bot is named as on the command line, or is a function that is given a
     decision and returns an index into its `legal`. To choose their names, give a mapping from
-    names to bots, in the order of the seats."""
+    names to bots, in the order of the seats.
+
+    Otherwise a function goes by its `__name__`, and keeps that name in any seat for as long as it
+    lives. A second closure or lambda of the same name becomes `name-2`. Once a function is gone,
+    its name may pass to another, with a warning. `limits` bind external bots only."""
     setup.check_players(len(bots))
     given = bots.values() if isinstance(bots, Mapping) else bots
     found = [find_bot(bot, Home(home)) if isinstance(bot, str) else bot for bot in given]
@@ -150,6 +154,7 @@ def run_tournament(
     home: str | Path | None = None,
 ) -> Path:
     """Play what the results file `out` lacks, and return its path. Arguments override `file`.
+    Each of `bots` is text, or a mapping as in that file: `{"bot": "greedy", "name": "ada"}`.
     What the command would warn of is told through `warnings`."""
     out = None if out is None else Path(out)
     file = None if file is None else Path(file)
@@ -247,7 +252,8 @@ def rate(
     """Rate results files or JSON lines, given by their paths; or games, given as records or as
     mappings with `bots` and `ranks`. `anchor` is `BOT` or `BOT=ELO`. Whatever is dropped or
     mixed is told through `warnings`. `combine` rates each file as a race, as in a season's folder,
-    and `reveal` counts secret races too."""
+    and `reveal` counts secret races too. `adjust_luck` takes the luck out of results files or of
+    records, and `weights` names trained weights to judge it by."""
     fixed = None if anchor is None else Anchor.parse(str(anchor))
     named = named_weights(weights)
     items = [results] if isinstance(results, str | Path) else list(results)

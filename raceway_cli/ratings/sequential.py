@@ -3,6 +3,10 @@
 One capital bets against "its lead is at most `elo0`", and another against "at least `elo1`". The
 verdict is "stronger" when the first reaches 1/alpha, and "not-stronger" when the second reaches
 1/beta. `betting` says why those bound the chances of a wrong verdict.
+
+With luck taken out, a share can fall outside 0 to 1, and a bet needs a known range. So adjusted
+shares are held within `LUCK_MARGIN` of the raw range, and what falls outside is added to the next
+deal. That keeps the mean, but makes the bound on the errors approximate.
 """
 
 from collections.abc import Sequence
