@@ -60,7 +60,7 @@ def enter(teacher, conduct, folder):
     teacher.write(f"{folder}/bot.yaml", json.dumps({"run": run}))
 
 
-def run_season(teacher, ids):
+def run_season(teacher, ids, *more_races):
     teacher.write("roster.csv", "id,name,files\n" + "".join(f"{i},{i},in/{i}*\n" for i in ids))
     season = {
         "roster": "roster.csv",
@@ -73,6 +73,7 @@ def run_season(teacher, ids):
         "sandbox": False,
         "races": [{"name": "oval"}, {"name": "speedway", "rules": "rolling-raceway"}],
     }
+    season["races"] += more_races
     teacher.write("season.yaml", json.dumps(season))
     told = teacher.run("tournament", "season.yaml", "--out", "season").stderr
     teacher.run("site", "season", "--out", "public", "--games", 1)
@@ -103,7 +104,7 @@ def save_downloads(user, section):
 
 
 def commands_in(section):
-    return [unescape(command) for command in re.findall("<pre>((?:raceway|YOUR).*?)<", section)]
+    return [unescape(command) for command in re.findall('<pre class="command">(.*?)<', section)]
 
 
 @pytest.mark.parametrize("conduct", FAULTS)
@@ -161,11 +162,13 @@ def test_a_failed_start_names_its_race(contest, page):
 
 def test_so_does_that_of_a_hand_in_that_is_passed_over(user):
     enter(user, "sound", "in/ada-1")
-    run_season(user, ["ada"])
+    secret = {"name": "HIDDEN", "rules": "rolling-raceway", "secret": True}
+    run_season(user, ["ada"], secret)
     enter(user, "sleepy", "in/ada-2")
-    run_season(user, ["ada"])
+    run_season(user, ["ada"], secret)
     for page in "public/bots/ada.html", "private/ada.html":
         assert "start in the race speedway" in words_in(user.folder / page, "version")
+        assert "HIDDEN" not in (user.folder / page).read_text("ascii")
     assert "first game of speedway" in words_in(user.folder / "private/ada.html", "fault-1")
 
 
