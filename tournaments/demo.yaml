@@ -8,3 +8,4 @@ bots:
   - greedy
   - random
 deals: 1000
+anchor: greedy  # Elo counts from this bot

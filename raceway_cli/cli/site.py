@@ -25,7 +25,8 @@ def site(
     """Write static pages to publish: the standings, a page for each bot, and replays.
 
     They hold no seed of the tournament, no roster id, and nothing that a bot wrote. Writing into
-    the same folder again replaces the site, and leaves any other files alone.
+    the same folder again replaces the site, and leaves any other files alone. A knockout also
+    gets its bracket, and a page for a projector.
 
     \b
     Examples:
@@ -34,6 +35,7 @@ def site(
     """
     load_numpy_on_one_thread()
     from raceway_cli.views.site.pages import Site
+    from raceway_cli.views.site.projector import PROJECTOR_FILE
 
     require_results(results)
     refuse_markings(results)
@@ -45,7 +47,9 @@ def site(
     files = pages.files(home.cache, merging.rating.workers or usable_cores())
     size = fill("site", out, files, home.drafts)
     note(
-        f"Wrote {out / 'index.html'}, with {counted(len(pages.bot_files), 'bot')} and "
+        f"Wrote a site of {counted(len(pages.bot_files), 'bot')} and "
         f"{len(pages.games):,} of {counted(standings.leaderboard.games, 'game')}, "
-        f"in {size / 1e6:.1f} MB."
+        f"in {size / 1e6:.1f} MB. Open {out / 'index.html'} in a browser."
     )
+    if standings.bracket:
+        note(f"For a projector, open {out / PROJECTOR_FILE}, which gives no result away.")

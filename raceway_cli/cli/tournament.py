@@ -8,6 +8,7 @@ from raceway_cli.analysis.learning.weights import read_weights
 from raceway_cli.cli import options
 from raceway_cli.cli.leaderboard import OutputOptions, RatingOptions
 from raceway_cli.cli.options import LIMITS
+from raceway_cli.cli.output import suggest_next
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.planning.naming import check_rating
 from raceway_cli.planning.read_plan import read_plan
@@ -24,7 +25,13 @@ def tournament(
     file: Annotated[Path | None, Argument(metavar="[FILE]", help="A tournament file.")] = None,
     bots: Annotated[list[str] | None, option("--bot BOT", "A bot, or a glob. Repeat it.")] = None,
     deals: Annotated[
-        int | None, number("--deals N", "For each table. Default: 100.", 0, MAX_DEALS)
+        int | None,
+        number(
+            "--deals N",
+            "Sets of dice for each pair or table, which swaps seats on each. Default: 100.",
+            0,
+            MAX_DEALS,
+        ),
     ] = None,
     out: options.Out = None,
     seed: options.Seed = None,
@@ -67,6 +74,7 @@ def tournament(
       raceway tournament --bot ./mybot --bot greedy --bot expert --deals 500
       raceway tournament cup.yaml --out cup.db
       raceway tournament season.yaml --out season
+      raceway tournament --bot "entries/*" --schedule knockout --deals 5 --out final.db
     """
     target = output.target(file, out)
     exclude_broken = None if broken_bots is None else broken_bots == "exclude"
@@ -91,3 +99,6 @@ def tournament(
         note(f"Every race is secret; `{command}` rates them.")
     else:
         output.print(rating.standings([path], weights), target)
+        if output.format == "table" and not output.save:
+            site = Path(f"{out.stem}-site" if out else "site")
+            suggest_next("browse the standings and games", "site", path, "--out", site)

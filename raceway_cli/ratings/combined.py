@@ -11,12 +11,13 @@ on the same dice may be correlated to any degree, so theirs are first added as t
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
-from math import hypot
+from math import inf
 from typing import NamedTuple, get_args
 
 import numpy as np
 
 from raceway_cli.ratings.anchor import Anchor
+from raceway_cli.ratings.arrays import Floats
 from raceway_cli.ratings.leaderboard import (
     ELO_DIGITS,
     Leaderboard,
@@ -27,6 +28,7 @@ from raceway_cli.ratings.leaderboard import (
     rounded,
     rounded_error,
 )
+from raceway_cli.ratings.rank_ranges import rank_ranges
 from raceway_cli.ratings.rate import Rated
 
 
@@ -77,6 +79,7 @@ class _RatedEverywhere:
 
     def standings(self, adjust_luck: bool) -> list[Standing]:
         close = {bot for bot, below in pairwise(self.order) if self._are_close(bot, below)}
+        ranges = self._rank_ranges()
         ranks: dict[float, int] = {}
         group_numbers: dict[tuple[int, ...], int] = {}
         standings = []
@@ -98,6 +101,7 @@ class _RatedEverywhere:
                     close_to_next=bot in close,
                     sweep=any(row.sweep for row in rows),
                     group=group_numbers.setdefault(self._group[bot], len(group_numbers)),
+                    rank_range=ranges[place - 1],
                 )
             )
         return standings
@@ -131,16 +135,27 @@ class _RatedEverywhere:
         )
         return error is None or self._elo[bot] - self._elo[below] <= error
 
+    def _rank_ranges(self) -> list[tuple[int, int]]:
+        """In the order of the standings."""
+        margins = (
+            rated.intervals.of_all_gaps(np.array([rated.numbers[bot] for bot in self.order], int))
+            for rated, _, _ in self._races
+        )
+        return rank_ranges(np.array([self._elo[bot] for bot in self.order]), self._added(margins))
+
     def _mean(self, by_race: Iterable[float]) -> float:
         return sum(weight * value for weight, value in zip(self._weights, by_race, strict=True))
 
     def _error(self, by_race: Iterable[float | None]) -> float | None:
-        by_dice: dict[Hashable, float] = defaultdict(float)
+        error = float(self._added(inf if error is None else error for error in by_race))
+        return None if error == inf else error
+
+    def _added(self, by_race: Iterable[float | Floats]) -> Floats:
+        """The half-width of a weighted mean, from each race's."""
+        by_dice: dict[Hashable, float | Floats] = defaultdict(float)
         for race, weight, error in zip(self._races, self._weights, by_race, strict=True):
-            if error is None:
-                return None
             by_dice[race.dice] += weight * error
-        return hypot(*by_dice.values())
+        return np.asarray(np.sqrt(sum(np.square(part) for part in by_dice.values())))
 
 
 def _head_to_head(races: Sequence[RatedRace], order: list[str]) -> list[Meeting]:

@@ -8,11 +8,13 @@ import numpy as np
 from raceway_cli.ratings.arrays import Flags, Floats, Ints, add_at, pairs_within, sum_by
 from raceway_cli.ratings.bradley_terry import Fit, logistic
 from raceway_cli.ratings.deals import Batch, Entries
-from raceway_cli.ratings.student import t_95
+from raceway_cli.ratings.rank_ranges import level_of_each_gap
+from raceway_cli.ratings.student import t_95, t_within
 
 SLIGHT_SPREAD = 0.02  # spreads smaller than this are too slight to compare
 VAGUE_VARIANCE = 2  # times that of the best-known bot in the group
 VAGUE_WIDENING = 1.5  # of the other bots' intervals, from which it is worth a note
+BLUR_UNEXPLAINED = 0.2  # by the bots that the note names
 
 
 class Scores:
@@ -59,8 +61,8 @@ class Intervals:
         before, after = (each.spread.diagonal() + SLIGHT_SPREAD for each in (actual, scores))
         self._covariance = fit.covariance(scores.spread, luck_left=np.minimum(after / before, 1))
         self._groups = fit.groups
-        has_deals = scores.deals_of[: len(fit.groups)] >= 2
-        self._measured = has_deals & (np.bincount(fit.groups)[fit.groups] >= 2)
+        self._deals = scores.deals_of[: len(fit.groups)]
+        self._measured = (self._deals >= 2) & (np.bincount(fit.groups)[fit.groups] >= 2)
         self._t = t_95(max(scores.deals - 1, 1))
 
     def of_rating(self, bot: int) -> float | None:
@@ -82,20 +84,44 @@ class Intervals:
             return [None] * len(variances)
         return [self._half_width(variance, bot) for bot, variance in enumerate(variances)]
 
-    def vague_bots(self) -> Flags:
-        """By bot, whether it is so little known that it blurs the mean, and so the others."""
-        found = np.zeros(len(self._groups), np.bool_)
+    def of_all_gaps(self, bots: Ints) -> Floats:
+        """The margins for the rank ranges of these bots. That of an unknown gap is infinite.
+
+        So far out in the tail, it matters that a bot with few deals has a poorly known spread. So
+        a gap takes its degrees of freedom from the bot that has fewer."""
+        level, v = level_of_each_gap(len(bots)), self._covariance[np.ix_(bots, bots)]
+        t = np.array([t_within(level, max(deals - 1, 1)) for deals in self._deals[bots].tolist()])
+        variances = np.maximum(v.diagonal()[:, None] + v.diagonal() - 2 * v, 0)
+        groups, measured = self._groups[bots], self._measured[bots]
+        is_known = (groups[:, None] == groups) & measured[:, None] & measured
+        return np.where(is_known, np.maximum(t[:, None], t) * np.sqrt(variances), np.inf)
+
+    def vague_bots(self) -> list[int]:
+        """The bots whose ratings blur the mean, and so widen the others' intervals; worst first."""
+        groups = np.unique(self._groups[self._measured])
+        found = [bot for group in groups for bot in self._vague_among(self._groups == group)]
+        return sorted(found, key=lambda bot: -round(self._covariance[bot, bot], 4))
+
+    def _vague_among(self, is_member: Flags) -> list[int]:
+        """The fewest bots that cause most of their group's blur, and any that are as vague."""
         variances = self._covariance.diagonal()
-        for group in np.unique(self._groups[self._measured]):
-            members = self._groups == group
-            vague = members & (variances > VAGUE_VARIANCE * variances[members].min())
-            known = members & ~vague
-            if np.count_nonzero(known & self._measured) >= 2:
-                v = self._covariance[np.ix_(known, known)]
-                about_own_mean = v.diagonal() - 2 * v.mean(axis=1) + v.mean()
-                if np.median(v.diagonal()) > VAGUE_WIDENING**2 * np.median(about_own_mean):
-                    found |= vague
-        return found
+        members = np.flatnonzero(is_member)
+        members = members[variances[members].argsort()]
+        v, variances = self._covariance[np.ix_(members, members)], variances[members]
+        known = np.count_nonzero(variances <= VAGUE_VARIANCE * variances[0])
+        if np.count_nonzero(self._measured[members[:known]]) < 2:
+            return []
+        # blur[k]: the known bots' median variance about the mean of the k + 1 best known.
+        sizes = np.arange(1, len(members) + 1)
+        of_mean = v.cumsum(axis=0).cumsum(axis=1).diagonal() / sizes**2
+        with_mean = v[:known].cumsum(axis=1) / sizes
+        blur = np.median(variances[:known, None] - 2 * with_mean + of_mean, axis=0)
+        least, whole = blur[known - 1], blur[-1]
+        if whole <= VAGUE_WIDENING**2 * least:
+            return []
+        first = np.flatnonzero(blur <= least + BLUR_UNEXPLAINED * (whole - least))[-1] + 1
+        is_vague = VAGUE_VARIANCE * variances > variances[first]
+        return list(members[known:][is_vague[known:]].tolist())
 
     def _half_width(self, variance: float, *bots: int) -> float | None:
         if not all(self._measured[bot] for bot in bots):

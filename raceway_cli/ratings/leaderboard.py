@@ -25,6 +25,7 @@ class Standing(Struct, frozen=True):
       penalty shapes its rating.
     - `group`: from 0. Bots of different groups never met, even through others, so their
       ratings cannot be compared.
+    - `rank_range`: the best and the worst rank that it may truly hold, with 95% confidence.
     """
 
     rank: int
@@ -39,6 +40,7 @@ class Standing(Struct, frozen=True):
     close_to_next: bool
     sweep: bool
     group: int
+    rank_range: tuple[int, int]
 
 
 class RaceRating(Struct, frozen=True):
@@ -71,8 +73,8 @@ class Leaderboard(Struct, frozen=True):
     - `seat_errors`: half the 95% interval of each of those; null when there is too little to say.
     - `luck_adjusted`: whether `elo` and `error` rest on win shares with luck taken out.
     - `anchor`: the bot whose rating was fixed, if any.
-    - `vague_bots`: those so little known that they widen the others' intervals, which an anchor
-      would prevent.
+    - `vague_bots`: those whose ratings are so uncertain that they widen the others' intervals,
+      which an anchor would prevent. The most uncertain comes first.
     - `seats`: `equal` if each bot has had every seat equally often. If not, the ratings have the
       seats' advantage `allowed-for`, or it is `confounded` with some bots' strength.
     - `rules`: the rules and the board in words; null if the games do not state them.

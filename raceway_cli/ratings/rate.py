@@ -23,6 +23,7 @@ from raceway_cli.ratings.leaderboard import (
 )
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.luck_adjustment import AdjustedShares
+from raceway_cli.ratings.rank_ranges import rank_ranges
 from raceway_cli.ratings.seats import SeatFit, are_equal
 from raceway_cli.ratings.totals import Totals, Wins
 
@@ -73,7 +74,6 @@ def fit_ratings(ledger: Ledger, adjust_luck: bool = False, anchor: Anchor | None
     shift = anchor.elo - fit.elo()[fixed] if anchor else 0
     elo = [rounded(rating, ELO_DIGITS) for rating in fit.elo() + shift]
     order = sorted(range(len(names)), key=lambda bot: (-elo[bot], names[bot]))
-    vague = intervals.vague_bots()
     leaderboard = Leaderboard(
         games=deals.games,
         deals=deals.count,
@@ -83,7 +83,7 @@ def fit_ratings(ledger: Ledger, adjust_luck: bool = False, anchor: Anchor | None
         luck_adjusted=adjust_luck,
         seat_errors=totals.seat_errors(),
         anchor=anchor.bot if anchor else None,
-        vague_bots=[] if anchor else [names[bot] for bot in order if vague[bot]],
+        vague_bots=[] if anchor else [names[bot] for bot in intervals.vague_bots()],
         seats=seats,
     )
     return Rated(leaderboard, {name: bot for bot, name in enumerate(names)}, fit.elo(), intervals)
@@ -106,6 +106,7 @@ def _standings(
         if error is None or elo[bot] - elo[below] <= error:
             close.add(bot)
 
+    ranges = rank_ranges(np.array(elo), intervals.of_all_gaps(np.arange(len(names))))
     ranks: dict[float, int] = {}
     group_numbers: dict[int, int] = {}
     standings = []
@@ -127,6 +128,7 @@ def _standings(
                 close_to_next=bot in close,
                 sweep=bool(swept[bot]),
                 group=group_numbers.setdefault(groups[bot], len(group_numbers)),
+                rank_range=ranges[bot],
             )
         )
     return standings

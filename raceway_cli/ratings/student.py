@@ -1,20 +1,24 @@
-"""Student's t, which turns a standard error into a 95% interval."""
+"""Student's t, which turns a standard error into an interval."""
 
 from functools import lru_cache
 from math import cos, pi, sin, sqrt, tan
 from statistics import NormalDist
 
 
-@lru_cache(maxsize=256)
 def t_95(degrees: int) -> float:
-    """The t for which P(|T| < t) is 95%, with one or more degrees of freedom."""
+    return t_within(0.95, degrees)
+
+
+@lru_cache(maxsize=256)
+def t_within(chance: float, degrees: int) -> float:
+    """The t for which P(|T| < t) is this chance, with one or more degrees of freedom."""
     if degrees > 200:
-        z = NormalDist().inv_cdf(0.975)  # Abramowitz and Stegun, 26.7.5
+        z = NormalDist().inv_cdf((1 + chance) / 2)  # Abramowitz and Stegun, 26.7.5
         return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
     low, high = 0.0, pi / 2
     while high - low > 1e-12:
         angle = (low + high) / 2
-        low, high = (angle, high) if _chance_within(angle, degrees) < 0.95 else (low, angle)
+        low, high = (angle, high) if _chance_within(angle, degrees) < chance else (low, angle)
     return sqrt(degrees) * tan(low)
 
 

@@ -18,6 +18,7 @@ from raceway_cli.players.player import Usage
 from raceway_cli.ratings.anchor import Anchor
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.reporter import alert
+from raceway_cli.reports.bracket import Bracket, Round
 from raceway_cli.reports.public_names import PublicNames
 from raceway_cli.reports.standings import Provenance, Standings, Unranked
 from raceway_cli.results.deals import is_guessable, name_of, number_of
@@ -105,6 +106,7 @@ class Merger:
         self._setup: str | None = None
         self._setup_source = self._rules = ""
         self._without_setup: Counter[str] = Counter()
+        self._bracket: list[Round] = []
         self._contents: dict[str, tuple[Entrant, Path]] = {}
 
     @property
@@ -131,6 +133,7 @@ class Merger:
             public_names=self._names.by_file,
             handins=self._names.handins,
             members=self._names.members,
+            bracket=self._bracket,
         )
         return standings, rated
 
@@ -151,6 +154,8 @@ class Merger:
         self._note_exclusions(results, names)
         self._note_bots(results, names)
         self._note_unranked(results, names)
+        if header.seeding and self._one_input:
+            self._note_bracket(results, names)
         self._repeats.next_input()
         dropped: Counter[str] = Counter()
         games_in_deal, ranks_of = header.games_a_deal, lru_cache(4096)(read_ranks)
@@ -259,6 +264,12 @@ class Merger:
                 "so their games cannot be rated together; --combine rates each file as a race"
             )
 
+    def _note_bracket(self, results: Results, names: dict[str, str]) -> None:
+        if self._exclude:
+            alert(f"{results.path}: the knockout's bracket is not shown, since a bot is excluded.")
+        else:
+            self._bracket = Bracket(results).rounds(names)
+
     def _note_unranked(self, results: Results, names: dict[str, str]) -> None:
         """Note who is listed without a rating, unless it turns out that they have games."""
         header = results.header
@@ -276,6 +287,9 @@ class Merger:
         """Note the bots' time and the file's provenance. A name must mean one bot in all files."""
         withdrawn, counters = results.header.withdrawn, results.counters()
         labels = [label for label in sorted(results.counted) if name_of(label) not in withdrawn]
+        if seeding := results.header.seeding:  # in whose order the bots play it again
+            seeds = {bot: seed for seed, bot in enumerate(seeding.bots)}
+            labels.sort(key=lambda label: seeds.get(name_of(label), 0))
         entrants = {names[label]: results.entrants.by_label[label] for label in labels}
         for name, entrant in entrants.items():
             first, path = self._contents.setdefault(name, (entrant, results.path))

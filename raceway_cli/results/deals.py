@@ -13,6 +13,8 @@ from typing import Literal
 from msgspec import Struct
 
 STRONG_SEED_LENGTH = 32
+EXTRA_DEALS = 100
+"""How many more deals a level tie of a knockout may take."""
 GUESSABLE_COMMITMENT = (
     "the seed is short enough to be guessed from its commitment, and every roll with it. "
     "Leave `seed` out of a contest."
@@ -20,7 +22,7 @@ GUESSABLE_COMMITMENT = (
 
 Table = tuple[str, ...]
 Deal = tuple[Table, int]
-ScheduleName = Literal["round-robin", "gauntlet", "sample"]
+ScheduleName = Literal["round-robin", "gauntlet", "sample", "knockout"]
 Absences = list[tuple[int, int | None]]
 """When a bot was not in the field: after one deal, up to another or for good."""
 

@@ -198,7 +198,7 @@ class Results:
             if (new := playing - known) and (unknown := new - self.counters().keys()):
                 raise Damaged(f"it has games of {quoted(min(unknown))}, but no such bot")
             first_deal, last_deal = page[0][0], page[-1][0]
-            if first_deal < 1 or last_deal > self.current_header().deals:
+            if first_deal < 1 or last_deal > self.current_header().most_deals:
                 raise Damaged("it has games of a deal that was never scheduled")
             if playing <= counted:
                 yield page

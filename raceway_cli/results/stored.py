@@ -34,6 +34,7 @@ class StoredFault(Struct, frozen=True):
     decision: int | None = None
     stderr: str = ""
     exit_status: int | None = None
+    """Negative for a signal."""
     timing: str | UnsetType = UNSET
     """For a timeout, how long the bot took and how much CPU it got."""
 
@@ -75,6 +76,13 @@ class StoredLimits(Struct, frozen=True):
         return Limits(self.start_ms, self.move_ms, self.bank_ms, self.memory_mb)
 
 
+class Seeding(Struct, frozen=True):
+    """A knockout's bots from the highest seed down, and how long a level tie may go on."""
+
+    bots: tuple[str, ...]
+    extra_deals: Count
+
+
 class Header(Struct):
     """The one row of the table `tournament`."""
 
@@ -89,6 +97,7 @@ class Header(Struct):
     limits: StoredLimits
     sandbox: bool
     version: str
+    """The release of raceway that began the file."""
     luck_version: int = 0
     luck_weights: str | None = None
     """The hash of the learned weights that luck was measured with, if it was."""
@@ -105,9 +114,13 @@ class Header(Struct):
 
     # The keys of format 2. The mappings are by the names that bots have in the games.
     people: dict[str, Person] = {}
+    """Each roster entrant's private id and public name."""
     left_out: dict[str, LeftOut] = {}
+    """Why each entry that cannot play is left out."""
     generations: dict[str, Annotated[int, Meta(ge=1)]] = {}
+    """How often each version's bot had been given fresh dice, if it ever was."""
     dice_names: dict[str, str] = {}
+    """What stands for a bot in its deals' seeds, where bots are compared on the same dice."""
     seatings: Annotated[tuple[Count, ...], Meta(min_length=1)] | None = None
     """The seatings that make a deal complete, by their indexes, if not all do."""
     race: str | None = None
@@ -125,17 +138,24 @@ class Header(Struct):
     rating: Rating = Rating()
     marking: Marking | None = None
     """Only in the results of `raceway grade`."""
+    seeding: Seeding | None = None
+    """Only in a knockout that bots have entered."""
 
     @property
     def format(self) -> int:
         """The oldest format that can hold this header."""
         by_bot = self.people, self.left_out, self.generations, self.dice_names
-        if self.current or self.marking or self.rating != Rating():
+        if self.current or self.marking or self.rating != Rating() or self.schedule == "knockout":
             return 3
         return 2 if any((*by_bot, self.seatings, self.race)) else 1
 
     def is_sandboxed(self, bot: str) -> bool:
         return self.sandbox and bot not in self.outside_sandbox
+
+    @property
+    def most_deals(self) -> int:
+        """The highest number that a stored deal can have."""
+        return self.deals + (self.seeding.extra_deals if self.seeding else 0)
 
     @property
     def games_a_deal(self) -> int:
@@ -216,7 +236,9 @@ class StoredEntrant(Struct, frozen=True):
     bot: StoredBot
     content: Fingerprint
     away: list[tuple[int, int | None]]
+    """The spans of deals for which the bot was not in the field."""
     seen: str | None = None
+    """When this version was first seen."""
 
     @classmethod
     def of(cls, entrant: Entrant) -> Self:

@@ -99,6 +99,15 @@ class Plan(Struct, frozen=True):
             return external & self.strangers
         return external if self.sandbox else set()
 
+    @property
+    def seeds(self) -> tuple[str, ...]:
+        """The order of a knockout. A roster's entrants come last, by the numbers in their neutral
+        names, since a class list's own order would tell who is who."""
+        names = [bot.name for bot in self.bots]
+        on_roster = self.people.keys() & self.places.keys()
+        by_number = sorted(on_roster.intersection(names), key=lambda name: (len(name), name))
+        return (*(name for name in names if name not in on_roster), *by_number)
+
     def overridden(self, **changes: Any) -> "Plan":
         """The plan with those of the `changes` that are not None, in every race."""
         given = {key: value for key, value in changes.items() if value is not None}
@@ -141,6 +150,8 @@ class Plan(Struct, frozen=True):
 
     def _check(self) -> None:
         self.setup.check_players(self.players)
+        if self.schedule == "knockout":
+            self._check_knockout()
         for bot in self.bots:
             refuse_human(bot)
         if len(bots := self.marking.entrants if self.marking else self.bots) > MAX_BOTS:
@@ -150,3 +161,13 @@ class Plan(Struct, frozen=True):
                 f"a table of {self.players} needs at least {self.players} bots, but there are "
                 f"{len(self.bots)}; name more with --bot, or under `bots` in a tournament file"
             )
+
+    def _check_knockout(self) -> None:
+        if self.race is not None:
+            raise BadInput("a season's race cannot be a knockout; give it a file of its own")
+        if self.players != 2:
+            raise BadInput(f"a knockout's ties are for 2 players, not {self.players}")
+        if not self.deals:
+            raise BadInput("a knockout needs at least 1 deal for each tie")
+        if self.rating.exclude:
+            raise BadInput("a knockout cannot `exclude` a bot; take it off the list of bots")

@@ -10,10 +10,10 @@ from raceway_cli.bots.version import Version
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput
 from raceway_cli.reporter import note, warn
-from raceway_cli.results.deals import commitment, is_guessable, race_seed
+from raceway_cli.results.deals import EXTRA_DEALS, commitment, is_guessable, race_seed
 from raceway_cli.results.entrants import Entrants, HandIn
 from raceway_cli.results.store import Store
-from raceway_cli.results.stored import Header, StoredLimits
+from raceway_cli.results.stored import Header, Seeding, StoredLimits
 from raceway_cli.running.plan import Plan
 from raceway_cli.running.versions import Versioning
 from raceway_cli.text import abridged
@@ -60,6 +60,7 @@ def check(
         raise BadInput(f"{store.path} holds the games of {what}; give another --out")
     if old and (known or old.seed != header.seed):
         _refuse_other_setup(store, header)
+        _refuse_other_bracket(store, plan, known)
         _refuse_other_dice(store, plan, known)
         _refuse_leaving_the_sandbox(store, plan, known)
 
@@ -104,6 +105,8 @@ def _header(plan: Plan, old: Header | None, known: Collection[str]) -> Header:
         rating=plan.rating,
         marking=plan.marking,
     )
+    if plan.schedule == "knockout" and plan.bots:
+        header.seeding = (old and old.seeding) or Seeding(plan.seeds, EXTRA_DEALS)
     if plan.race is not None:
         header.race, header.season_commitment = plan.race, commitment(seed)
         header.season_is_guessable = is_guessable(seed)
@@ -146,6 +149,24 @@ def _refuse_other_setup(store: Store, new: Header) -> None:
             f"{store.path} holds another set-up: {abridged(differences, '; ')}. "
             "Run it as it was, or give another --out"
         )
+
+
+def _refuse_other_bracket(store: Store, plan: Plan, known: Collection[str]) -> None:
+    """Once a knockout has begun, no other seeding or length may give its ties other winners."""
+    old = store.header
+    if not known or "knockout" not in (old.schedule, plan.schedule):
+        return
+    if not old.seeding or plan.schedule != "knockout":
+        what = f"the schedule `{old.schedule}`"
+    elif not plan.bots:  # only its seed is asked for
+        return
+    elif plan.seeds != old.seeding.bots:
+        what = f"a knockout of {abridged(list(map(plan.shown, old.seeding.bots)))}, in that order"
+    elif plan.deals != old.deals:
+        what = f"a knockout with `deals: {old.deals}`"
+    else:
+        return
+    raise BadInput(f"{store.path} holds {what}. Run it as it was, or give another --out")
 
 
 def _refuse_other_dice(store: Store, plan: Plan, known: Collection[str]) -> None:

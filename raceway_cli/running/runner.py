@@ -17,6 +17,7 @@ from raceway_cli.results.store import Store, open_store
 from raceway_cli.running import resuming
 from raceway_cli.running.dispatch import Run
 from raceway_cli.running.entering import Ready, RunOptions, get_ready
+from raceway_cli.running.knockout import play_knockout
 from raceway_cli.running.plan import Plan
 from raceway_cli.running.resuming import Resumption
 from raceway_cli.running.schedule import Schedule
@@ -32,7 +33,10 @@ def run_tournament(plan: Plan, run_options: RunOptions) -> Path:
     if plan.races:
         return _run_season(plan, run_options)
     with open_run(plan, run_options) as run:
-        _play(run)
+        if plan.schedule == "knockout":
+            play_knockout(run)
+        else:
+            _play(run)
         return run.store.path
 
 
@@ -83,9 +87,7 @@ def draw_seed(plan: Plan, out: Path) -> None:
 
 def _announce(schedule: Schedule, bots: int, stored: int) -> None:
     note(
-        f"{counted(schedule.games, 'game')}: {schedule.name} of {counted(bots, 'bot')} at "
-        f"{counted(schedule.players, 'seat')}, {counted(schedule.size, 'deal')} in "
-        f"{counted(len(seatings(schedule.players)), 'seating')}"
+        f"Playing {counted(schedule.games, 'game')} among {counted(bots, 'bot')}"
         + (f"; {stored:,} are already stored." if stored else ".")
     )
     if schedule.games > _MANY_GAMES and schedule.size > 10 * bots * schedule.deals:

@@ -10,7 +10,7 @@ from raceway_cli.results.reader import Results
 
 
 class Schedule:
-    """The deals that a run is to have stored when it ends.
+    """The deals that a run is to have stored when it ends. A knockout has a `Bracket` instead.
 
     `away` has every bot that ever entered, with the deals that began without it. `results` holds
     the games of earlier runs."""

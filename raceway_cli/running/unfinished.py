@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from raceway_cli.errors import BadInput
+from raceway_cli.reports.bracket import Bracket
 from raceway_cli.reports.combining import counted_races
 from raceway_cli.results.reader import Results, is_database, open_results
 from raceway_cli.results.season import find_races
@@ -52,6 +53,9 @@ def _missing_from(results: Results) -> str | None:
     bots = [name for name, entrant in entrants.items() if not entrant.has_left]
     if not bots:
         return "has not begun"
+    if header.seeding:
+        ties = sum(not tie.winner for tie in Bracket(results).ties)
+        return f"has {counted(ties, 'tie')} to finish" if ties else None
     deals = header.latest_deals
     if header.schedule == "gauntlet":  # no bot can have more games than its first
         games: Counter[str] = Counter()

@@ -49,7 +49,7 @@ GRADES = Output(
 HANDOUT = Output("a handout")
 LEADERBOARD = Output(
     "a leaderboard",
-    rf'{_PAGE}|{_SEED_PAGE}|\{{"games":\d+,"deals":|rank,bot,elo,|.* deals?{_HEADINGS}Bot\b',
+    rf'{_PAGE}|{_SEED_PAGE}|\{{"games":\d+,"deals":|rank,bot,elo,|.* (game|deal)s?{_HEADINGS}Bot\b',
 )
 SWEEP = Output(
     "a sweep",

@@ -6,10 +6,14 @@ import msgspec
 
 from raceway_cli.reports.ladder import Ladder, Rung
 from raceway_cli.text import counted
-from raceway_cli.views.leaderboard_figures import MARKS, error_text, signed
+from raceway_cli.views.leaderboard_figures import (
+    SWEEP_MARK,
+    SWEEP_NOTE,
+    error_text,
+    marked_elo,
+    signed,
+)
 from raceway_cli.views.tables import Format, Table, csv_text, draw, draw_notes
-
-_SWEEP = MARKS[1]
 
 
 def _step(rung: Rung) -> str:
@@ -19,7 +23,7 @@ def _step(rung: Rung) -> str:
 COLUMNS: dict[str, Callable[[Rung], str]] = {
     "#": lambda rung: str(rung.rank),
     "Bot": lambda rung: rung.bot,
-    "Elo": lambda rung: signed(rung.elo) + _SWEEP.symbol * rung.sweep,
+    "Elo": lambda rung: marked_elo(rung.elo, rung.sweep),
     "±95%": lambda rung: error_text(rung.error),
     "Step": _step,
     "Games": lambda rung: f"{rung.games:,}",
@@ -52,4 +56,4 @@ def _notes(ladder: Ladder) -> Iterator[str]:
     if len(ladder.versions) > 1:
         yield "Step is the gain on the version before. One that is less than its ± may be chance."
     if any(rung.sweep for rung in ladder.standings):
-        yield f"{_SWEEP.symbol} {_SWEEP.meaning}"
+        yield f"{SWEEP_MARK} {SWEEP_NOTE}"

@@ -6,9 +6,11 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, RaceRating, Seating, Standing
+from raceway_cli.reports.bracket import Round
 from raceway_cli.reports.standings import RaceStandings, Standings
 from raceway_cli.text import counted
 from raceway_cli.views import leaderboard_figures as figures
+from raceway_cli.views.bracket import ONLY_A_SHOW, bracket_table
 from raceway_cli.views.leaderboard_figures import Column, Times
 from raceway_cli.views.tables import Format as Format
 from raceway_cli.views.tables import Table, csv_text, draw, draw_notes
@@ -47,6 +49,7 @@ class LeaderboardJson(Struct, frozen=True):
     seats: Seating
     rules: str | None
     races: list[RaceJson] | UnsetType = UNSET
+    bracket: list[Round] | UnsetType = UNSET
     head_to_head: list[Meeting] | UnsetType = UNSET
     times: list[Times] | UnsetType = UNSET
 
@@ -75,6 +78,7 @@ def render(
             seats=board.seats,
             rules=board.rules,
             races=[_race_json(race) for race in standings.races] or UNSET,
+            bracket=standings.bracket or UNSET,
             head_to_head=board.head_to_head if head_to_head else UNSET,
             times=figures.bot_times(standings) if times else UNSET,
         )
@@ -82,13 +86,16 @@ def render(
     if format == "csv":
         return _csv(standings, head_to_head, times)
 
-    title = f"{counted(board.games, 'game')} in {counted(board.deals, 'deal')}"
+    title = counted(board.games, "game")
     if names := figures.title(standings):
         title = f"{names}: {title}"
     parts = [
         draw(_standings_table(standings, title), format),
         draw_notes(_legend(standings), format),
     ]
+    if standings.bracket:
+        parts.append(draw(bracket_table(standings.bracket), format))
+        parts.append(draw_notes([f"{ONLY_A_SHOW} For who is strongest, see the ratings."], format))
     if standings.unranked:
         rows = [[entry.bot, entry.reason] for entry in standings.unranked]
         parts.append(draw(Table("Unranked", ["Bot", "Why"], rows), format))
@@ -109,11 +116,11 @@ def _standings_table(standings: Standings, title: str) -> Table:
     columns = [
         Column("#", lambda row: str(row.rank)),
         Column("Bot", lambda row: row.bot),
-        figures.ELO,
+        Column("Elo", lambda row: figures.marked_elo(row.elo, row.sweep)),
         figures.ERROR,
-        Column("", lambda row: "".join(mark.symbol for mark in figures.MARKS if mark.applies(row))),
+        figures.RANK_RANGE,
         *map(figures.race_column, standings.races),
-        *figures.result_columns(board),
+        *figures.result_columns(standings),
     ]
     rows = [[column.text(row) for column in columns] for row in board.standings]
     return Table(title, [column.heading for column in columns], rows)
@@ -125,9 +132,9 @@ def _legend(standings: Standings) -> Iterator[str]:
         yield figures.NO_GAMES
     else:
         yield f"Rules: {figures.rules(standings)}."
-    for mark in figures.marks_used(board):
-        yield f"{mark.symbol} {mark.meaning}"
     yield from figures.notes(board)
+    if any(row.sweep for row in board.standings):
+        yield f"{figures.SWEEP_MARK} {figures.SWEEP_NOTE}"
     yield from figures.race_notes(standings)
     for bot, kinds in standings.faults.items():
         yield f"Faults of {bot}: " + ", ".join(f"{n:,} {kind}" for kind, n in kinds.items()) + "."
@@ -159,7 +166,8 @@ def _times_table(standings: Standings) -> Table:
 def _csv(standings: Standings, head_to_head: bool, times: bool) -> str:
     """One table, with the JSON's keys for columns. Unranked entrants come last."""
     board = standings.leaderboard
-    columns = [*Standing.__struct_fields__, *_race_headings(standings)]
+    keys = (key for key in Standing.__struct_fields__ if key != "rank_range")
+    columns = [*keys, *_race_headings(standings)]
     rows = _csv_rows(standings)
     if times:
         columns += Times.__struct_fields__[1:]
@@ -170,7 +178,8 @@ def _csv(standings: Standings, head_to_head: bool, times: bool) -> str:
         columns += opponents
         for row, shares in zip(board.standings, _shares_against(board), strict=True):
             rows[row.bot].update(zip(opponents, shares, strict=True))
-    columns.append("rules")
+    # A spreadsheet would take a range such as 2-3 for a date.
+    columns += ["best_rank", "worst_rank", "rules"]
     if standings.unranked:
         columns.append("unranked")
     return _as_csv(columns, rows.values())
@@ -205,9 +214,11 @@ def _race_headings(standings: Standings) -> list[str]:
 def _csv_rows(standings: Standings) -> dict[str, dict[str, object]]:
     """Each bot's cells, by their headings."""
     board = standings.leaderboard
-    rows = {
-        row.bot: msgspec.structs.asdict(row) | {"rules": board.rules} for row in board.standings
-    }
+    rows = {}
+    for row in board.standings:
+        best, worst = row.rank_range
+        more = {"best_rank": best, "worst_rank": worst, "rules": board.rules}
+        rows[row.bot] = msgspec.structs.asdict(row) | more
     for race in standings.races:
         for bot, rating in race.ratings.items():
             rows[bot] |= {f"{race.name} elo": rating.elo, f"{race.name} error": rating.error}

@@ -1,4 +1,4 @@
-"""The figures, marks and notes of a leaderboard, which every format lays out in its own way."""
+"""The figures and notes of a leaderboard, which every format lays out in its own way."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from raceway_cli.reporter import alert
 from raceway_cli.reports.standings import RaceStandings, Standings
 from raceway_cli.text import counted, listed
 
-NO_GAMES = "No deal is complete yet."
+NO_GAMES = "There are no games to rate yet."
 TIMES_TITLE = "Answer times and CPU use of the external bots"
 TIMES_HEADINGS = "Bot", "Answers", "Mean ms", "Slowest ms", "CPU s"
 SEAT_NOTES = {
@@ -23,15 +23,6 @@ SEAT_NOTES = {
 class Column(NamedTuple):
     heading: str
     text: Callable[[Standing], str]
-
-
-class Mark(NamedTuple):
-    """A caution about a row: a `symbol` in plain text, and a `label` on a page."""
-
-    symbol: str
-    label: str
-    meaning: str
-    applies: Callable[[Standing], bool]
 
 
 class Times(Struct, frozen=True):
@@ -59,19 +50,23 @@ def signed(elo: float) -> str:
     return f"{round(elo, 1) + 0.0:+.1f}"  # adding 0 turns -0 into 0
 
 
+def marked_elo(elo: float, sweep: bool) -> str:
+    return f"{SWEEP_MARK} " * sweep + signed(elo)
+
+
+def _range_text(row: Standing) -> str:
+    return "\N{EN DASH}".join(map(str, dict.fromkeys(row.rank_range)))
+
+
 ELO = Column("Elo", lambda row: signed(row.elo))
 ERROR = Column("±95%", lambda row: error_text(row.error))
+RANK_RANGE = Column("Rank range", _range_text)
 FAULTS = Column("Faults", lambda row: f"{row.faults:,}")
 
-MARKS = (
-    Mark("~", "≈", "cannot yet be told apart from the next row.", lambda row: row.close_to_next),
-    Mark(
-        "*",
-        "sweep",
-        "won or lost nearly everything, alone or as one of a tier, so the size of its lead or "
-        "deficit is a guess.",
-        lambda row: row.sweep,
-    ),
+SWEEP_MARK = "*"
+SWEEP_NOTE = (
+    "The bot won or lost nearly everything, alone or along with others, so the size of its rating "
+    "is a guess."
 )
 
 
@@ -93,16 +88,23 @@ def has_groups(board: Leaderboard) -> bool:
     return any(row.group for row in board.standings)
 
 
-def result_columns(board: Leaderboard) -> Iterator[Column]:
-    """The columns that follow the rating and its error."""
+def result_columns(standings: Standings) -> Iterator[Column]:
+    """The columns that follow the rating and its range of ranks."""
+    board = standings.leaderboard
     yield Column("Wins", lambda row: f"{row.win_share:.1%}")
     if board.luck_adjusted:
         yield Column("Adjusted", lambda row: f"{row.adjusted_win_share:.1%}")
-    yield Column("Place", lambda row: f"{row.mean_place:.2f}")
+    if _most_seats(standings) > 2:  # of two, the wins say it all
+        yield Column("Mean place", lambda row: f"{row.mean_place:.2f}")
     yield Column("Games", lambda row: f"{row.games:,}")
     yield FAULTS
     if has_groups(board):
         yield Column("Group", lambda row: str(row.group + 1))
+
+
+def _most_seats(standings: Standings) -> int:
+    races = [race.standings for race in standings.races] or [standings]
+    return max(len(race.leaderboard.seat_win_shares) for race in races)
 
 
 def race_column(race: RaceStandings) -> Column:
@@ -126,19 +128,17 @@ def secret_note(standings: Standings) -> str:
     )
 
 
-def marks_used(board: Leaderboard) -> list[Mark]:
-    return [mark for mark in MARKS if any(map(mark.applies, board.standings))]
-
-
 def notes(board: Leaderboard) -> Iterator[str]:
-    """What a reader must know about the figures, apart from the marks."""
+    """What a reader must know about the figures, apart from the sweeps."""
+    if board.standings:
+        origin = f"{board.anchor}, whose rating is fixed" if board.anchor else "the average bot"
+        yield f"Elo measures strength, counted from {origin}. ±95% is its margin of error."
+        yield "A bot's true rank lies within its rank range, with 95% confidence."
     if any(row.error is None for row in board.standings):
-        unlinked = ", or no link to the anchor" if board.anchor and has_groups(board) else ""
-        yield f"? too few deals for an interval{unlinked}."
+        unlinked = ", or none links it to the anchor" if board.anchor and has_groups(board) else ""
+        yield f"? means that a bot has too few games for a margin of error{unlinked}."
     if has_groups(board):
         yield "Bots in different groups never met, so their ratings cannot be compared."
-    if board.anchor:
-        yield f"The rating of {board.anchor} is fixed, and each interval is of the gap to it."
     if board.vague_bots:
         yield vague_note(board)
     if board.seats in SEAT_NOTES:
@@ -152,8 +152,8 @@ def vague_note(board: Leaderboard) -> str:
     if len(names) > 4:
         names = [*names[:3], f"{len(names) - 3:,} more"]
     return (
-        f"Little is known of {listed(names)}, which blurs the field's mean and widens every "
-        "interval; `--anchor BOT` measures from one bot instead."
+        f"It is unclear how far the others are from {listed(names)}, which widens every ±95%. "
+        "`--anchor BOT` avoids that."
     )
 
 

@@ -13,12 +13,13 @@ from raceway_cli.ratings.bradley_terry import ELO, Fit
 from raceway_cli.ratings.components import components
 from raceway_cli.ratings.ledger import Ledger
 from raceway_cli.ratings.rate import fit_ratings
-from raceway_cli.ratings.student import t_95
+from raceway_cli.ratings.student import t_95, t_within
 
 
 @pytest.mark.parametrize("degrees", [1, 2, 3, 4, 5, 10, 49, 199, 200, 201, 1929, 10**7])
 def test_students_t_agrees_with_scipy(degrees):
     assert t_95(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), abs=1e-6)
+    assert t_within(0.9999, degrees) == pytest.approx(stats.t.ppf(0.99995, degrees), rel=1e-5)
 
 
 def test_firths_strengths_for_five_games():

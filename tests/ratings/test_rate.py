@@ -115,7 +115,9 @@ def test_a_game_of_one_seat_compares_nobody():
     games = match("a", "b", 30, 20)
     a, alone, b = rated(games + [(None, ["alone"], [1])] * 5).standings
     assert [a, b] == [
-        msgspec.structs.replace(row, rank=new.rank, close_to_next=new.close_to_next)
+        msgspec.structs.replace(
+            row, rank=new.rank, close_to_next=new.close_to_next, rank_range=(1, 3)
+        )
         for row, new in zip(rated(games).standings, [a, b], strict=True)
     ]
     assert (alone.elo, alone.error, alone.games, alone.group) == (0, None, 5, 1)
@@ -191,6 +193,18 @@ def test_an_anchor_keeps_newcomers_from_widening_other_intervals():
     assert (board.anchor, board.vague_bots, rows["b"].elo, rows["b"].error) == ("b", [], 1500, 0)
     assert rows["a"].elo == pytest.approx(1500 + a.elo - b.elo, abs=0.02)
     assert rows["a"].error == pytest.approx(a.error + b.error, abs=0.05)
+
+
+def test_only_the_bots_that_blur_the_mean_are_called_vague():
+    games = match("a", "b", 2500, 2500)
+    for entry in "uvwxyz":  # with far fewer games than the two yardsticks
+        games += match(entry, "a", 110, 90) + match(entry, "b", 110, 90)
+    assert rated(games).vague_bots == []
+    assert rated(games + match("a", "broken", 200)).vague_bots == ["broken"]
+    assert rated(games + match("a", "broken", 200) + match("new", "b", 2, 1)).vague_bots == [
+        "broken",
+        "new",
+    ]
 
 
 def test_a_gap_to_an_anchor_in_another_group_is_unknown():

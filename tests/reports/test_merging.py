@@ -63,7 +63,7 @@ def test_stderr_counts_the_repeats(user):
     tournament(user, "r.db")
     user.write("twice", user.run("games", "r.db").stdout * 2)
     done = user.run("leaderboard", "r.db", "twice", "./r.db")
-    assert "6 games in 3 deals" in done.stdout
+    assert done.stdout.startswith("6 games\n")
     assert "twice: dropped 12 games already read" in done.stderr
     assert "r.db is named 2 times" in done.stderr
 
@@ -90,7 +90,7 @@ def test_games_under_other_conditions_are_rated_with_a_warning(user, alerts):
 
 def test_the_gap_between_two_tiers_is_marked(user):
     assert all(row.sweep for row in raceway.rate(CASES / "two-tiers.jsonl").standings)
-    assert "one of a tier" in user.run("leaderboard", CASES / "two-tiers.jsonl").stdout
+    assert "along with others" in user.run("leaderboard", CASES / "two-tiers.jsonl").stdout
 
 
 def test_a_stray_period_in_a_name_gets_a_warning():
@@ -128,8 +128,8 @@ def test_a_game_in_another_form_gets_a_sentence(user, game, cause):
 def test_a_vague_bot_points_to_the_anchor_which_every_format_shows(user, format):
     command = ("leaderboard", lines(user, "lines", NEWCOMER), "--format", format)
     plain, anchored = user.run(*command), user.run(*command, "--anchor", "b=1500")
-    assert "Little is known of new" in plain.stdout + plain.stderr
-    assert "Little is known" not in anchored.stdout + anchored.stderr
+    assert "how far the others are from new" in plain.stdout + plain.stderr
+    assert "how far the others" not in anchored.stdout + anchored.stderr
     if format == "json":
         assert json.loads(anchored.stdout)["anchor"] == "b"
     elif format == "csv":
@@ -137,7 +137,7 @@ def test_a_vague_bot_points_to_the_anchor_which_every_format_shows(user, format)
         assert (rows["b"]["elo"], rows["b"]["error"]) == ("1500.0", "0.0")
     else:
         assert "+1500.0" in anchored.stdout
-        assert "The rating of b is fixed" in anchored.stdout
+        assert "counted from b, whose rating is fixed" in anchored.stdout
 
 
 def test_a_tournament_checks_its_anchor_before_it_plays(user):

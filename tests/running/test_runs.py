@@ -102,7 +102,7 @@ def test_a_hundred_million_games_begin_at_once_and_can_be_rated_meanwhile(user):
 
 def test_with_no_seed_and_no_out_both_can_be_found(user):
     told = user.run("tournament", *bots("greedy", "random"), "--deals", 3).stderr
-    said = dict(line.split(": ", 1) for line in told.splitlines())
+    said = dict(line.split(": ", 1) for line in told.splitlines() if ": " in line)
     seed = user.run("seed", said["Results"], "--reveal").stdout.strip()
     assert len(seed) == 32 and seed not in told
     user.run(

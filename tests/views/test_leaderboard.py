@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import json
 
@@ -48,10 +49,10 @@ def test_names_stay_text(show):
 @pytest.mark.parametrize(
     ("games", "note"),
     [
-        ([], "No deal is complete"),
-        ([(["a", "b"], [1, 2])], "too few deals"),
+        ([], "no games to rate"),
+        ([(["a", "b"], [1, 2])], "too few games"),
         ([(["a", "b"], [1, 2])] * 100, "nearly everything"),
-        ([(["a", "b"], [1, 1])] * 100, "cannot yet be told apart"),
+        ([(["a", "b"], [1, 1])] * 100, " 1\N{EN DASH}2 "),
         ([(["a", "b"], [1, 2]), (["c", "d"], [1, 2])] * 5, "never met"),
     ],
 )
@@ -60,6 +61,22 @@ def test_thin_or_odd_results_are_finite_and_explained(show, games, note):
     assert all(row["error"] != 0 for row in strict_json(show(games, "json"))["standings"])
     for format in FORMATS:
         assert " nan" not in show(games, format, head_to_head=True, times=True)
+
+
+def test_every_format_has_the_rank_ranges(show):
+    games = [(["a", "b"], [1, 1])] * 50 + [(["a", "c"], [1, 2]), (["c", "b"], [2, 1])] * 50
+    games += [(bots[::-1], ranks[::-1]) for bots, ranks in games]
+    rows = strict_json(show(games, "json"))["standings"]
+    assert [row["rank_range"] for row in rows] == [[1, 2], [1, 2], [3, 3]]
+    rows = csv.DictReader(io.StringIO(show(games, "csv")))
+    assert [row["best_rank"] + row["worst_rank"] for row in rows] == ["12", "12", "33"]
+    for format in "table", "markdown", "latex", "html":
+        assert html.unescape(show(games, format)).count("1\N{EN DASH}2") == 2
+
+
+def test_the_mean_place_is_shown_only_where_the_wins_do_not_tell_it(show):
+    assert "place" not in show([(["a", "b"], [1, 2])], "table")
+    assert "Mean place" in show([(["a", "b", "c"], [1, 2, 3])], "table")
 
 
 def test_head_to_head(show):

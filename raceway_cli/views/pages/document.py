@@ -85,7 +85,7 @@ class _Skeleton:
             files = scripts = " 'self' file:"
         return (
             f"default-src 'none'; style-src 'unsafe-inline'{files}; script-src{scripts}; "
-            f"img-src data:{files}"
+            f"img-src data:{files}; frame-src{files}"
         )
 
 

@@ -9,12 +9,14 @@ from typing import Any
 from raceway_cli.ratings.leaderboard import Leaderboard, Meeting, Standing
 from raceway_cli.reports.ladder import Rung
 from raceway_cli.reports.standings import Provenance, Standings
+from raceway_cli.views import bracket as words
 from raceway_cli.views import leaderboard_figures as figures
 from raceway_cli.views.drawing.palette import channels, ink_on
 from raceway_cli.views.pages.document import render
 from raceway_cli.views.pages.provenance import setup_section
 
-ASSETS = ("leaderboard.css",)
+ASSETS = "leaderboard.css", "bracket.css"
+_LARGEST_MAP = 100  # bots; the map grows with their square
 # Blue and orange stay apart for color-blind readers.
 _AHEAD, _EVEN, _BEHIND = "#1f5fc4", "#f1f1ee", "#d9620f"
 
@@ -26,24 +28,27 @@ def leaderboard_page(standings: Standings, *, show_seed: bool) -> str:
         title=title_of(standings),
         assets=ASSETS,
         addresses={},
+        deciding_pages={},
         private=show_seed,
         **leaderboard_context(standings, show_seed=show_seed),
     )
 
 
 def title_of(standings: Standings) -> str:
-    return figures.title(standings) or "Leaderboard"
+    return figures.title(standings) or ("Knockout" if standings.bracket else "Leaderboard")
 
 
 def leaderboard_context(standings: Standings, *, show_seed: bool) -> dict[str, Any]:
-    """What leaderboard.html needs, besides the `addresses` of the bots' pages."""
+    """What leaderboard.html needs, besides the `addresses` and `deciding_pages` of a site."""
     board = standings.leaderboard
     origin = next((row.elo for row in board.standings if row.bot == board.anchor), 0)
     return {
         "standings": standings,
         "board": board,
         "figures": figures,
+        "words": words,
         "scale": EloScale(board.standings, origin),
+        "largest_map": _LARGEST_MAP,
         "heat_map": partial(heat_map, board),
         "fault_kinds": sorted({kind for counts in standings.faults.values() for kind in counts}),
         "times": figures.bot_times(standings),
@@ -83,8 +88,7 @@ def heat_map(board: Leaderboard) -> list[list[HeatCell | None]]:
 
 def record_of(meeting: Meeting) -> str:
     """The wins and the losses, such as 12-7.5."""
-    counts = (f"{count:,.1f}".removesuffix(".0") for count in (meeting.wins, meeting.losses))
-    return "\N{EN DASH}".join(counts)
+    return f"{words.wins_text(meeting.wins)}\N{EN DASH}{words.wins_text(meeting.losses)}"
 
 
 def _cell(meeting: Meeting, reach: float) -> HeatCell:
@@ -114,6 +118,14 @@ class EloScale:
     def place(self, elo: float) -> float:
         """From 0 at the left edge to 1 at the right."""
         return min(max((elo - self._low) / self._span, 0), 1)
+
+    def grid(self) -> str:
+        """A line at each tick, as a CSS background."""
+        lines = []
+        for tick in self.ticks:
+            paint, left = "var(--rule)" if tick else "var(--zero)", f"{self.place(tick):.2%}"
+            lines.append(f"linear-gradient({paint} 0 0) {left}/1px 100% no-repeat")
+        return ",".join(lines)
 
     def arrow(self, elo: float) -> str:
         """An arrow for a rating beyond the scale, and otherwise nothing."""

@@ -28,7 +28,7 @@ def setup_section(source: Provenance, race: str = "", *, show_seed: bool) -> Set
     view = setup.view()
     game = f"{view.title} on {view.board}" if view else setup.title
     limits = [f"{key} {value:,}" for key, value in source.limits.items() if value is not None]
-    per = "a bot" if source.schedule == "sample" else "a table"
+    per = {"sample": "a bot", "knockout": "a tie"}.get(source.schedule, "a table")
     seed = source.seed if show_seed else "kept secret by the organiser"
     facts = {
         "Game": f"{game}, {counted(source.players, 'seat')}",

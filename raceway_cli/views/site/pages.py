@@ -23,7 +23,8 @@ from raceway_cli.views.pages.leaderboard import ASSETS, leaderboard_context, rec
 from raceway_cli.views.pages.replay import replay_assets, replay_page
 from raceway_cli.views.site.choice import BotGames, choose_games
 from raceway_cli.views.site.contents import CONTENTS_FILE, ListedGame, SiteContents
-from raceway_cli.views.site.games import PublicGame, PublicRace
+from raceway_cli.views.site.games import PublicGame, PublicRace, review_all
+from raceway_cli.views.site.projector import PROJECTOR_ASSETS, PROJECTOR_FILE, projector_page
 from raceway_cli.views.story import FAULT_EXPLANATIONS
 
 _GAMES_A_WORKER = 100  # fewer take less time than a worker needs to start
@@ -54,17 +55,32 @@ class Site:
             most_games = min(self._standings.leaderboard.games, len(self._rows) * self._games_a_bot)
             pool = stack.enter_context(Pool(min(workers, most_games // _GAMES_A_WORKER + 1)))
             choices = choose_games(races, list(self._rows), self._games_a_bot, pool)
-            self.games = {game.file: game for own in choices.values() for game in own.chosen}
+            deciding = [game for race in races for game in self._deciding_games(race)]
+            review_all(deciding, pool)
+            chosen = [game for own in choices.values() for game in own.chosen]
+            self.games = {game.file: game for game in [*chosen, *deciding]}
+            deciding_pages = {game.row.id: game.page for game in deciding}
 
             for name, text in self._shared_files(races).items():
                 yield f"assets/{name}", text.encode()
             yield from self._game_files(pool)
             yield from self._bot_pages(choices)
             yield CONTENTS_FILE, msgspec.json.encode(self._contents()) + b"\n"
-            yield "index.html", self._index().encode()
+            if self._standings.bracket:
+                yield (
+                    PROJECTOR_FILE,
+                    projector_page(self._standings, self._title, deciding_pages).encode(),
+                )
+            yield "index.html", self._index(deciding_pages).encode()
+
+    def _deciding_games(self, race: PublicRace) -> list[PublicGame]:
+        ids = (tie.deciding_game for each in self._standings.bracket for tie in each.ties)
+        return [race.game(race.results.row(id)) for id in ids if id]
 
     def _shared_files(self, races: Sequence[PublicRace]) -> dict[str, str]:
         files = shared_files(ASSETS)
+        if self._standings.bracket:
+            files |= shared_files(PROJECTOR_ASSETS)
         for race in races:
             files |= replay_assets(race.results.setup)
         return files
@@ -131,13 +147,14 @@ class Site:
             ],
         )
 
-    def _index(self) -> str:
+    def _index(self, deciding_pages: Mapping[str, str]) -> str:
         return render(
             "site.html",
             title=self._title,
             assets=ASSETS,
             shared="assets/",
             addresses={bot: f"bots/{file}" for bot, file in self.bot_files.items()},
+            deciding_pages=deciding_pages,
             games_shown=len(self.games),
             games_a_bot=self._games_a_bot,
             **leaderboard_context(self._standings, show_seed=False),

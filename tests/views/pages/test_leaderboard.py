@@ -105,6 +105,37 @@ def test_head_to_head_names_each_bot_in_full_and_scrolls_by_keyboard(visit):
     wait_until(lambda: page.locator(".heat-frame").evaluate("frame => frame.scrollLeft"))
 
 
+def test_the_names_stay_in_view_while_a_phone_scrolls_the_standings(visit):
+    page = visit(html(contest("abcd", adjust_luck=True)), 360)
+    frame = page.locator("#standings .scrolls")
+    assert frame.evaluate("frame => (frame.scrollLeft = 1e4, frame.scrollLeft)") > 100
+    name = page.locator("#standings .name").first.bounding_box()
+    on_top = page.evaluate("(at) => document.elementFromPoint(at.x + 2, at.y + 5).className", name)
+    assert on_top == "name" and name["x"] >= frame.bounding_box()["x"]
+
+
+def test_chinese_names_stand_upright_over_the_map(visit):
+    page = visit(html(contest(["\u4e00\u4e8c", "ada"])))
+    tops = page.locator(".heat thead span", has_text="\u4e00").evaluate(
+        """(name) => [0, 1].map((at) => {
+            const letter = document.createRange();
+            letter.setStart(name.firstChild, at);
+            letter.setEnd(name.firstChild, at + 1);
+            return letter.getBoundingClientRect().top;
+        })"""
+    )
+    assert tops[0] < tops[1]
+
+
+def test_the_page_of_a_thousand_bots_stays_under_2_mb():
+    names, random = [f"a-team-with-a-long-name-{n}" for n in range(1000)], Random(1)
+    standings = contest(*(random.sample(names, 4) for _ in range(3000)), deals=1)
+    assert len(standings.leaderboard.standings) == 1000
+    usage = dict.fromkeys(names, Usage(10, 0.05, 0.02))
+    page = html(structs.replace(standings, usage=usage))
+    assert len(page) < 2_000_000 and "too large to show" in page
+
+
 def test_a_sweep_goes_off_the_scale_rather_than_squeeze_it():
     assert 'class="beyond"' in html(contest(["ada", "bob", "cy", "broken"]))
     assert 'class="beyond"' not in html(contest(["ada", "broken"]))
@@ -112,10 +143,10 @@ def test_a_sweep_goes_off_the_scale_rather_than_squeeze_it():
 
 def test_marks_are_explained_only_where_they_appear():
     plain = html(contest("ab", deals=200))
-    for words in ("told apart", "nearly everything", "groups never met", "Adjusted", "too few"):
+    for words in ("nearly everything", "groups never met", "Adjusted", "too few"):
         assert words not in plain
-    assert "told apart" in html(contest("abcdef", deals=2))
-    assert "too few deals" in html(contest("ab", deals=1))
+    assert "nearly everything" in html(contest(["ada", "broken"]))
+    assert "too few games" in html(contest("ab", deals=1))
     assert "Adjusted" in html(contest("ab", adjust_luck=True))
 
 
