@@ -35,7 +35,11 @@ def env(
     overrides: Mapping[str, Any] | None = None,
     render_mode: str | None = None,
 ) -> "AecEnv":
-    """A PettingZoo environment in which the agents `seat_0`, `seat_1` and so on take turns."""
+    """A PettingZoo environment in which the agents `seat_0`, `seat_1` and so on take turns.
+
+    There are two agents, unless you give `players`. An agent's mask is
+    `observation["action_mask"]`. The other arguments are as for `gym_env`.
+    """
     with _needing_the_extra():
         from raceway_cli.envs.aec import AecEnv
 
@@ -59,7 +63,26 @@ def gym_env(
     sandbox: bool = False,
     home: str | Path | None = None,
 ) -> "GymEnv":
-    """A Gymnasium environment for one agent among bots, in a `seat` or a random one."""
+    """A Gymnasium environment for one agent among bots.
+
+    - `rules`, `board`, `overrides`: as for `load_rules`. `rules` may also be a `Setup`, without
+      the other two.
+    - `opponents`: who sits in the other seats, in the order of play after the agent. By default
+      it is `greedy`. One that faults forfeits the game, with a warning. `pickle` cannot take a
+      lambda as an opponent.
+    - `seat`: the agent's. By default each game draws one, and gives it in `info["seat"]`.
+    - `actions`: with "moves", the action space is as large as a list of legal moves can be, which
+      is 5,000 in Rolling Raceway. A game that is over has one row of `moves`, its last position.
+    - `reward`, `weights`: `weights` names trained weights by which to judge the "advantage".
+    - `render_mode`: "ansi" makes `render()` return the board as text, and "human" prints it at
+      each step.
+    - `limits`, `sandbox`, `home`: as for `raceway_cli.play`.
+
+    The mask is `info["action_mask"]`, or `unwrapped.action_masks()`. An action that it forbids
+    forfeits the game, and `info` then has `illegal_action`. Where no action is due, as at the end,
+    the mask allows only action 0. A game that ends before the agent is asked anything is dealt
+    again.
+    """
     with _needing_the_extra():
         from raceway_cli.envs.solo import GymEnv
         from raceway_cli.envs.terms import Terms
@@ -87,6 +110,10 @@ def vector_env(
     copy: bool = True,
 ) -> "ManyGames":
     """A Gymnasium `VectorEnv` that plays `num_envs` games of `gym_env` at once.
+
+    It resets and steps as Gymnasium's `SyncVectorEnv` would. So game N has the seed `seed + N`,
+    and the step after a game's end ignores the action and begins the next game. With
+    `actions="moves"`, the observation's `moves` is a tuple with an array for each game.
 
     Without `copy`, each step writes its observations and masks into the same arrays.
     """

@@ -1,4 +1,11 @@
-"""Monza's moves as numbered actions: the drives first, and then the choices of dice to reroll."""
+"""Monza's moves as numbered actions: the drives first, and then the choices of dice to reroll.
+
+A drive's number is `(space * (dice + 1) + dice used) * tile sets + tiles spent`. Here `dice` is the
+larger of the rules' `dice` and `turbo_dice`, and a bonus step counts as one die. With accelerators
+there are 2^colors tile sets, in which the first color is the lowest bit. Otherwise there is one.
+
+With `rerolls`, each set of dice to roll again follows, by the number of dice and then by color.
+"""
 
 from itertools import combinations_with_replacement
 from math import comb

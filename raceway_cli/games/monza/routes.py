@@ -25,6 +25,7 @@ class Moves:
     """What a car on `start` can choose from, in the order of the legal moves.
 
     Tables hold many of these, so they are made of plain tuples, which the garbage collector skips.
+    With an object for each move, collecting garbage took a third of the time.
     """
 
     def __init__(self, start: int, paths: tuple[Path, ...], tiles: tuple[int, ...]) -> None:

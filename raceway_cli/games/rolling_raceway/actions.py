@@ -1,4 +1,9 @@
-"""Rolling Raceway's moves as numbered actions: no cards, each set, and then a card to give."""
+"""Rolling Raceway's moves as numbered actions.
+
+Action 0 plays no cards. Each set of cards follows, by kind and then by count. A stun has an action
+for each opponent, counted from the player. Last comes an action for each kind, which gives one card
+of that kind away. The agent picks such cards in any order, until only one gift is still possible.
+"""
 
 from raceway_cli.engine.actions import Actions
 from raceway_cli.games.rolling_raceway.position import GIVE, RacewayPosition
@@ -6,8 +11,6 @@ from raceway_cli.games.rolling_raceway.rules import RacewayRules
 
 
 class RacewayActions(Actions[RacewayPosition]):
-    """A stun has an action for each opponent, counted from the player. A gift goes card by card."""
-
     def __init__(self, rules: RacewayRules, players: int) -> None:
         plays: list[tuple[str | None, int, int]] = [(None, 0, 0)]
         for kind, effects in rules.cards.items():
