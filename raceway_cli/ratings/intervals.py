@@ -100,7 +100,8 @@ class Intervals:
         """The bots whose ratings blur the mean, and so widen the others' intervals; worst first."""
         groups = np.unique(self._groups[self._measured])
         found = [bot for group in groups for bot in self._vague_among(self._groups == group)]
-        return sorted(found, key=lambda bot: -round(self._covariance[bot, bot], 4))
+        variances = self._covariance.diagonal().round(4)  # noise must not order equals
+        return sorted(found, key=lambda bot: -variances[bot])
 
     def _vague_among(self, is_member: Flags) -> list[int]:
         """The fewest bots that cause most of their group's blur, and any that are as vague."""

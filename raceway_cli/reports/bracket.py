@@ -1,7 +1,7 @@
 """A knockout's bracket. Only the seeding is stored; all else follows from the games.
 
-A tie is the tournament's deals in both seatings. While it is level it goes on, a deal at a time, and
-if it is still level after the extra deals, the higher seed goes through.
+A tie is the tournament's deals in both seatings. While it is level it goes on, a deal at a time,
+and if it is still level after the extra deals, the higher seed goes through.
 """
 
 from collections.abc import Mapping

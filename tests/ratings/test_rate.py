@@ -196,15 +196,14 @@ def test_an_anchor_keeps_newcomers_from_widening_other_intervals():
 
 
 def test_only_the_bots_that_blur_the_mean_are_called_vague():
-    games = match("a", "b", 2500, 2500)
-    for entry in "uvwxyz":  # with far fewer games than the two yardsticks
-        games += match(entry, "a", 110, 90) + match(entry, "b", 110, 90)
-    assert rated(games).vague_bots == []
-    assert rated(games + match("a", "broken", 200)).vague_bots == ["broken"]
-    assert rated(games + match("a", "broken", 200) + match("new", "b", 2, 1)).vague_bots == [
-        "broken",
-        "new",
-    ]
+    strong, games = [f"s{n}" for n in range(20)], []
+    for one, other in permutations([*strong, "x", "y", "z", "crash"], 2):
+        tier, its_tier = ((bot in strong) + (bot != "crash") for bot in (one, other))
+        wins = 25 if tier == its_tier else 50 if other == "crash" else 49
+        games += match(one, other, wins, 50 - wins) if tier >= its_tier else []
+    board = rated(games)
+    errors = dict(zip(column(board, "bot"), column(board, "error"), strict=True))
+    assert errors["x"] > 1.5 * errors["s0"] and board.vague_bots == ["crash"]
 
 
 def test_a_gap_to_an_anchor_in_another_group_is_unknown():
