@@ -44,6 +44,8 @@ class BrokenBot(RacewayError):
     def __init__(self, message: str = "", stage: Stage = "build") -> None:
         super().__init__(message)
         self.stage = stage
+        self.races: tuple[str, ...] = ()
+        """The races of a season in which it did not start, but for secret ones."""
 
 
 class MachineError(RacewayError):

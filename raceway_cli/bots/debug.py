@@ -32,6 +32,12 @@ class SeatInGame(NamedTuple):
     def fault(self) -> Fault | None:
         return next((fault for fault in self.record.faults if fault.seat == self.seat), None)
 
+    def times_told(self, limits: wire.Limits) -> tuple[int, ...]:
+        """The `time_ms` of each turn, if the record has them and they fit these limits."""
+        told, full = self.fault.time_ms if self.fault else (), Clock(limits).time_ms
+        fits = told and told[0] == max(told) == full and min(told) >= (limits.move_ms or 0)
+        return told if fits else ()
+
     @property
     def turns(self) -> int:
         """How often the bot was asked for a move."""
@@ -44,17 +50,18 @@ def transcript(
 ) -> Iterator[tuple[wire.Message, int | None]]:
     """Each message, with the recorded move for a `turn`. Use one before asking for the next.
 
-    A `turn` has the `time_ms` of a full bank."""
+    A `turn` has the `time_ms` that the record has, or else that of a full bank."""
     first = games[0].record
     yield hello(first.setup, len(first.bots), limits), None
-    ids, time_ms = count(2), Clock(limits).time_ms
-    for record, seat in games:
+    ids, full = count(2), Clock(limits).time_ms
+    for game in games:
+        (record, seat), times = game, iter(game.times_told(limits))
         yield wire.Start(seat, bot_seed(record.seed, seat)), None
         position = record.opening()
         for _, _, move in record.follow(position):
             if position.choices and position.seat == seat:
                 kind, state, legal = position.kind, position.state, position.legal
-                yield wire.Turn(next(ids), seat, kind, time_ms, state, legal), move
+                yield wire.Turn(next(ids), seat, kind, next(times, full), state, legal), move
         if not position.is_out(seat):
             outcome = record.outcome
             yield wire.End(outcome.ranks, outcome.ending, outcome.rounds, position.state), None
@@ -119,6 +126,8 @@ def feed(bot: ExternalBot, games: Sequence[SeatInGame]) -> Iterator[Answer]:
             begun, turns_left = begun + 1, games[begun].turns
         elif isinstance(message, wire.Turn):
             turns_left -= 1
+            if message.time_ms and games[begun - 1].times_told(bot.limits):
+                bot.clock.set(message.time_ms)
             is_near_end = begun == len(games) and turns_left < _LAST_SHOWN
             yield _ask(bot, message, recorded, games[begun - 1].record, begun, is_near_end)
         else:

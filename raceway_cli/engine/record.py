@@ -31,6 +31,8 @@ class Fault(FaultSummary, frozen=True):
     """Negative for a signal, and null if the bot was still running."""
     timing: str = ""
     """For a timeout, how long the bot took and how much CPU it got. It differs from run to run."""
+    time_ms: tuple[int, ...] = ()
+    """That of each of the seat's turns in the game, if it drew on its bank before the last."""
 
     def summary(self) -> FaultSummary:
         return FaultSummary(self.seat, self.kind, self.detail)

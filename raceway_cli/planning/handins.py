@@ -102,14 +102,14 @@ class HandIns:
     def first_failure(self) -> LeftOut | None:
         """Why the latest hand-in that was meant as a bot does not play, if it does not."""
         match self._latest_attempt():
-            case HandIn(fate="unreadable" | "build" | "start" as failure, detail=detail):
-                return LeftOut(failure, detail)
+            case HandIn(fate="unreadable" | "build" | "start" as failure, detail=detail) as handin:
+                return LeftOut(failure, detail, handin.races)
         return None
 
     def pass_over(self, why: BrokenBot) -> Bot | None:
         """Give up on the one that was to play, and return the one before it, if there is any."""
         assert self._playing is not None
-        self._set(self._playing, why.stage, LeftOut.of(why.stage, why).detail)
+        self._set(self._playing, why.stage, LeftOut.of(why.stage, why).detail, why.races)
         return self._next()
 
     def add_shared(self, upload: Upload) -> None:
@@ -152,8 +152,9 @@ class HandIns:
         upload = self._uploads.get(_key(handin))
         return as_text(upload.path) if upload and not handin.is_gathered else handin.name
 
-    def _set(self, index: int, fate: Fate, detail: str = "") -> None:
-        self.listed[index] = structs.replace(self.listed[index], fate=fate, detail=detail)
+    def _set(self, index: int, fate: Fate, detail: str = "", races: tuple[str, ...] = ()) -> None:
+        handin = self.listed[index]
+        self.listed[index] = structs.replace(handin, fate=fate, detail=detail, races=races)
 
 
 def _kept_name(place: str) -> str:

@@ -29,6 +29,10 @@ class Clock:
         self.time_ms = self._full_ms
         self.allowed = inf if self._full_ms is None else self._full_ms / 1000
 
+    def set(self, time_ms: int) -> None:
+        """Have the next answer take so long at most, as it could in a recorded game."""
+        self.time_ms, self.allowed = time_ms, time_ms / 1000
+
     def charge(self, elapsed: float) -> None:
         """Take from the bank what an answer took beyond the free time."""
         self.allowed = max(self.allowed - (elapsed - self.free), self.free)

@@ -90,6 +90,7 @@ class ExternalBot(Player):
         self._id = 0
         self._queued = b""
         self.clock = Clock(limits)
+        self._times_told: list[int] = []  # in this game
         self._greeted = False
         self._failure: BotFault | None = None
 
@@ -129,6 +130,7 @@ class ExternalBot(Player):
             self._failure = None
             raise failure
         self.clock.refill()
+        self._times_told.clear()
         self.tell(wire.Start(seat, seed))
         if len(self._queued) > _MAX_QUEUED:  # a bot may go many games without a decision
             assert self.process
@@ -141,12 +143,17 @@ class ExternalBot(Player):
     def choose(self, position: Position) -> int:
         self._id = id = self._id % wire.MAX_ID + 1
         seat, kind, state, legal = position.seat, position.kind, position.state, position.legal
-        turn = wire.Turn(id, seat, kind, self.clock.time_ms, state, _encoded_moves.get(legal))
+        time_ms, told = self.clock.time_ms, self._times_told
+        turn = wire.Turn(id, seat, kind, time_ms, state, _encoded_moves.get(legal))
+        if time_ms is not None:
+            told.append(time_ms)
         try:
             reply = self.ask(turn, id)
             self.info = None if reply.info is None else read_info(reply.info)
             return read_move(reply.move, legal)
         except BotFault as fault:
+            if told and told[-1] != told[0]:
+                fault.time_ms = tuple(told)
             raise self._fail(fault) from None
 
     def ask(self, message: Any, id: int) -> wire.Reply:

@@ -27,6 +27,8 @@ class BotFault(Exception):
         self.exit_status = exit_status
         self.timing = timing
         """A timeout's figures. They stay out of `detail`, which is the same in every run."""
+        self.time_ms: tuple[int, ...] = ()
+        """As `Fault` has it."""
 
     def told(self) -> str:
         """The fault for a message, with the end of the bot's stderr below it."""

@@ -27,9 +27,8 @@ def play_game(
     info: dict[int, str] = {}
 
     def note(seat: int, fault: BotFault, at: int | None) -> None:
-        faults.append(
-            Fault(seat, fault.kind, fault.detail, at, fault.stderr, fault.exit_status, fault.timing)
-        )
+        evidence = fault.stderr, fault.exit_status, fault.timing, fault.time_ms
+        faults.append(Fault(seat, fault.kind, fault.detail, at, *evidence))
         if listen:
             listen(seat, faults[-1])
 

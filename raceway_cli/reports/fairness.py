@@ -7,7 +7,7 @@ from raceway_cli.errors import BadInput, BadRecord
 from raceway_cli.reporter import alert
 from raceway_cli.results.deals import DealOrigin, commitment, race_seed
 from raceway_cli.results.reader import Results, is_database, open_results
-from raceway_cli.results.replay_file import read_replay_with_origin
+from raceway_cli.results.replay_file import read_whole_replay
 from raceway_cli.results.rows import Row
 from raceway_cli.results.season import read_season
 
@@ -35,7 +35,7 @@ def _check_dice(record: Record, origin: DealOrigin, seed: str) -> None:
 
 def verify_replay(path: Path, seed: str) -> None:
     """Raise BadRecord unless the replay file is of a game that was played on this seed."""
-    record, origin = read_replay_with_origin(path)
+    record, origin, _ = read_whole_replay(path)
     if origin is None and record.seed == seed:
         return  # a game from `raceway play`
     origin = origin or _find_deal(record, seed)

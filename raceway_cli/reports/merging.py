@@ -279,7 +279,8 @@ class Merger:
                 continue
             if why := header.left_out.get(bot):
                 own = "" if why.failure == "ambiguous" else why.detail
-                self._unranked[name] = Unranked(name, PUBLIC_REASONS[why.failure], why.detail, own)
+                reason = PUBLIC_REASONS[why.failure]
+                self._unranked[name] = Unranked(name, reason, why.detail, own, why.races)
             else:
                 self._unranked.setdefault(name, Unranked(name, "it has no complete deal yet"))
 

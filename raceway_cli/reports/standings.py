@@ -1,7 +1,6 @@
 """What the results say, ready for any view: the leaderboard and what stands behind it."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from raceway_cli.players.wire import OwnLimits
 from raceway_cli.ratings.leaderboard import Leaderboard, RaceRating
 from raceway_cli.reports.bracket import Round
 from raceway_cli.results.entrants import PUBLIC_REASONS, HandIn, Member
-from raceway_cli.text import listed
 
 
 class Provenance(Struct, frozen=True):
@@ -61,6 +59,8 @@ class Unranked(Struct, frozen=True):
     """Private: it may name files, and quote a build's output or the bot's stderr."""
     own_detail: str = ""
     """What the entrant may read of that, since another's file name tells who they are."""
+    races: tuple[str, ...] = ()
+    """Those of its season in which it did not start, if the results say."""
 
 
 class RaceStandings(Struct, frozen=True):
@@ -118,26 +118,19 @@ class Standings(Struct, frozen=True):
         """The name of a results file's race, or nothing if the ranking does not combine races."""
         return next((race.name for race in self.races if race.path == path), "")
 
-    def races_named_in(self, detail: str) -> list[str]:
-        """Those of the ranking's races that `in_races` put before a detail. They are public."""
-        head = re.match(r"in the races? (`.*?`): ", detail)
-        return [race.name for race in self.races if head and f"`{race.name}`" in head[1]]
+    def counted_among(self, races: Collection[str]) -> list[str]:
+        """Those of these races that the ranking counts, and that may therefore be named."""
+        return [race.name for race in self.races if race.name in races]
 
     def races_not_started(self, bot: str) -> list[str]:
         """The races in which an unranked bot failed to start, as far as the results tell."""
-        details = {
-            race.name: entry.detail
+        failed = {
+            race.name: entry
             for race in self.races
             for entry in race.standings.unranked
             if (entry.bot, entry.reason) == (bot, PUBLIC_REASONS["start"])
         }
-        if len(details) < len(self.races):
-            return list(details)
+        if len(failed) < len(self.races):
+            return list(failed)
         # A hand-in that fails in one race is left out of them all.
-        return self.races_named_in(next(iter(details.values()), ""))
-
-
-def in_races(races: Sequence[str], detail: str) -> str:
-    """The detail of a failed start, headed by the races in which it failed."""
-    names = listed([f"`{race}`" for race in races])
-    return f"in the race{'s' * (len(races) > 1)} {names}: {detail}"
+        return self.counted_among({race for entry in failed.values() for race in entry.races})

@@ -17,7 +17,7 @@ from msgspec import Meta, Struct, field, structs
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.files import is_output, is_source, without_clutter
 from raceway_cli.bots.version import Version
-from raceway_cli.errors import BadInput
+from raceway_cli.errors import BadInput, BrokenBot
 from raceway_cli.players.player import Usage
 from raceway_cli.results.deals import Absences, label_of, name_of, number_of
 from raceway_cli.text import quoted, suggest
@@ -88,14 +88,17 @@ class LeftOut(Struct, frozen=True):
     failure: Failure
     detail: str
     """Private, since it names files and quotes the build's output or the bot's stderr."""
+    races: tuple[str, ...] = ()
+    """The races of its season in which it did not start, but for secret ones."""
 
     @classmethod
     def of(cls, failure: Failure, error: Exception) -> "LeftOut":
         # The error may name a file whose name is not UTF-8.
-        return cls(failure, str(error).encode(errors="backslashreplace").decode())
+        detail = str(error).encode(errors="backslashreplace").decode()
+        return cls(failure, detail, error.races if isinstance(error, BrokenBot) else ())
 
     def __str__(self) -> str:
-        return self.detail
+        return f"in {', '.join(self.races)}: {self.detail}" if self.races else self.detail
 
 
 class HandIn(Struct, frozen=True):
@@ -124,6 +127,8 @@ class HandIn(Struct, frozen=True):
     """When it was handed in, by the platform or else by its file."""
     said_late: bool | None = None
     """What the platform says, if it does."""
+    races: tuple[str, ...] = ()
+    """As `LeftOut` has them."""
     is_late: bool = False
     """As the latest run judged it."""
 

@@ -87,12 +87,6 @@ def read_replay(path: Path) -> Record:
     return read_whole_replay(path).record
 
 
-def read_replay_with_origin(path: Path) -> tuple[Record, DealOrigin | None]:
-    """The record in a replay file, and the deal that it is from, if the file says."""
-    record, origin, _ = read_whole_replay(path)
-    return record, origin
-
-
 def read_whole_replay(path: Path) -> Replay:
     text = read_text(path, MAX_SIZE)
     try:

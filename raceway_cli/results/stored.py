@@ -37,6 +37,8 @@ class StoredFault(Struct, frozen=True):
     """Negative for a signal."""
     timing: str | UnsetType = UNSET
     """For a timeout, how long the bot took and how much CPU it got."""
+    time_ms: tuple[int, ...] | UnsetType = UNSET
+    """That of each of the seat's turns in the game, if it drew on its bank before the last."""
 
     @classmethod
     def of(cls, fault: Fault) -> Self:
@@ -48,6 +50,7 @@ class StoredFault(Struct, frozen=True):
             fault.stderr,
             fault.exit_status,
             fault.timing or UNSET,
+            fault.time_ms or UNSET,
         )
 
     def live(self) -> Fault:
@@ -59,6 +62,7 @@ class StoredFault(Struct, frozen=True):
             self.stderr,
             self.exit_status,
             self.timing or "",
+            self.time_ms or (),
         )
 
 

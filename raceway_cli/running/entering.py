@@ -19,7 +19,6 @@ from raceway_cli.bots.version import Edited, Version, Watch, version_of
 from raceway_cli.errors import BadInput, BrokenBot, MachineError
 from raceway_cli.players.builtin import MASTER
 from raceway_cli.reporter import alert, warn
-from raceway_cli.reports.standings import in_races
 from raceway_cli.results.deals import is_guessable
 from raceway_cli.results.entrants import LeftOut
 from raceway_cli.running.blocks import Job
@@ -174,9 +173,9 @@ def _name_races_not_started(entering: Sequence[_Entering], bots: list[Bot]) -> N
     """Have each failed start of these bots say in which races it failed, but for secret ones."""
     for name in (bot.name for bot in bots):
         failed = [r for r in entering if name in r.broken and r.broken[name].stage == "start"]
-        if races := [r.plan.race for r in failed if r.plan.race and not r.plan.secret]:
-            for race in failed:
-                race.broken[name] = BrokenBot(in_races(races, str(race.broken[name])), "start")
+        races = tuple(r.plan.race for r in failed if r.plan.race and not r.plan.secret)
+        for race in failed:
+            race.broken[name].races = races
 
 
 def private_paths(plan: Plan, out: Path, home: Home) -> list[str]:

@@ -102,7 +102,7 @@ def render(
     if head_to_head:
         parts.append(draw(_head_to_head_table(board), format))
     if times:
-        parts.append(draw(_times_table(standings), format))
+        parts += [draw(_times_table(standings), format), draw_notes([figures.TIMES_NOTE], format)]
     return "\n\n".join(filter(None, parts))
 
 

@@ -12,6 +12,7 @@ from raceway_cli.text import counted, listed
 
 NO_GAMES = "There are no games to rate yet."
 TIMES_TITLE = "Answer times and CPU use of the external bots"
+TIMES_NOTE = "A timeout counts for as long as raceway waited."
 TIMES_HEADINGS = "Bot", "Answers", "Mean ms", "Slowest ms", "CPU s"
 SEAT_NOTES = {
     "allowed-for": "Bots have not had the seats equally, so Elo allows for the seats' advantage.",

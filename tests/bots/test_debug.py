@@ -126,3 +126,17 @@ def test_memory_is_measured_after_each_answer_however_short_the_input(user, monk
     hungry = unruly("hold", 200, "--turn", 1)
     done = user.run("bot", "debug", hungry, "game.json", "--seat", 0, *limits, status=1)
     assert "(id 2): it was stopped for using over 100 MB" in done.stderr
+
+
+def test_the_time_that_was_left_is_sent_again(user):
+    spender = unruly("think", 0.45, "--log", "seen.log")
+    limits = ("--move-ms", 200, "--bank-ms", 400)
+    user.play(spender, "greedy", "--replay", "game.json", *limits)
+    entries = map(json.loads, (user.folder / "seen.log").read_text().splitlines())
+    seen = "".join(entry.get("line", "") for entry in entries)
+    assert len(set(re.findall(r'"time_ms":\d+', seen))) == 2
+    debug = ("bot", "debug", unruly(), "game.json")
+    user.run(*debug, *limits, "--input", "in.jsonl")
+    assert (user.folder / "in.jsonl").read_text() == seen
+    assert f"unruly > {seen.splitlines()[-1]}" in user.run(*debug, *limits, "--wire").stderr
+    assert '"time_ms":9' in user.run(*debug, "--move-ms", 7500, "--wire").stderr.splitlines()[-2]

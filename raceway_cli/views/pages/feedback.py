@@ -146,11 +146,11 @@ def _failed_start(
     """An example, if an entrant's latest entry did not start and so played no game."""
     reasons = {entry.bot: entry.reason for entry in standings.unranked}
     later = later_than_playing(standings.handins.get(bot, []))
-    details = [handin.detail for handin in later if handin.fate == "start"]
+    failed = [handin for handin in later if handin.fate == "start"]
     if reasons.get(bot) == PUBLIC_REASONS["start"]:
         races = standings.races_not_started(bot)
-    elif details and bot not in reasons:
-        races = standings.races_named_in(details[0])
+    elif failed and bot not in reasons:
+        races = standings.counted_among(failed[0].races)
     else:
         return []
     paths = [path for path in opened if not races or standings.race_of(path) in races]
