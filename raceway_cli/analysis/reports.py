@@ -69,6 +69,7 @@ class Mistake(Struct, frozen=True):
     - `played`, `better`: the move made and the best one, in words.
     - `line`: the position, as `raceway bot test` takes it.
     - `rollouts`: the best other moves, if they were played out.
+    - `why`: what the best move would have led to, in a sentence or two.
     """
 
     decision: int
@@ -81,6 +82,7 @@ class Mistake(Struct, frozen=True):
     cost: float
     line: DecisionLine
     rollouts: list[Alternative] = []
+    why: str = ""
 
 
 class GameReview(Struct, frozen=True):
@@ -92,7 +94,7 @@ class GameReview(Struct, frozen=True):
     - `final`: the win shares.
     - `luck`: the totals. They include the roll for who starts, which is in no turn.
     - `given_away`: the chance lost in all of a seat's `decisions`, which do not count forfeits.
-    - `mistakes`: in the order of play, leaving out those too slight to mention.
+    - `mistakes`: in the order of play, leaving out losses within the evaluator's own error.
     """
 
     exact: bool

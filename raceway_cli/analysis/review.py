@@ -6,15 +6,13 @@ from heapq import nlargest
 from msgspec import structs
 
 from raceway_cli.analysis.decisions import decision_line, with_values
+from raceway_cli.analysis.mistakes import is_mistake
 from raceway_cli.analysis.reports import BotReview, GameReview, Mistake, TurnChances, WorstDecision
 from raceway_cli.engine.evaluator import Evaluator, first_best, rounded, sum_by_seat
 from raceway_cli.engine.events import Event, TurnBegan
 from raceway_cli.engine.position import Position
 from raceway_cli.engine.record import Record
 
-# The least cost that makes a move a mistake. An estimate cannot be trusted with finer ones.
-EXACT_MISTAKE = 0.001
-ESTIMATED_MISTAKE = 0.005
 WORST = 10  # decisions that are singled out
 
 Observer = Callable[[Position, int, int, float], None]
@@ -60,7 +58,7 @@ def review_game(
         decisions[seat] += 1
         if observe:
             observe(position, move, best, cost)
-        if cost >= (EXACT_MISTAKE if evaluator.exact else ESTIMATED_MISTAKE):
+        if is_mistake(position, move, best, cost, evaluator, record.outcome):
             played, better = (
                 record.setup.describe(position.legal[i], record.bots) for i in (move, best)
             )
@@ -70,7 +68,10 @@ def review_game(
                 line = structs.replace(line, turn={}, best=[best])
             else:
                 line = with_values(line, values, evaluator.exact)
-            mistakes.append(Mistake(*when, seat, position.kind, played, better, cost, line))
+            why = _why(position, move, best, values, record.bots)
+            mistakes.append(
+                Mistake(*when, seat, position.kind, played, better, cost, line, why=why)
+            )
 
     return GameReview(
         exact=evaluator.exact,
@@ -86,6 +87,15 @@ def review_game(
         mistakes=mistakes,
         weights=evaluator.weights,
     )
+
+
+def _why(
+    position: Position, move: int, best: int, values: Sequence[float], names: Sequence[str]
+) -> str:
+    """What the best move would have led to."""
+    was, would = (rounded(min(max(values[index], 0), 1)) for index in (move, best))
+    facts = position.setup.explain(position.copy(), move, best, names)
+    return f"{facts} The chance to win would be {would:.1%}, not {was:.1%}.".lstrip()
 
 
 def _judged(

@@ -222,6 +222,10 @@ class Setup(ABC):
         """What kind of move this is among the `legal` ones, in words that like moves share."""
         return self.describe(move, [f"seat {seat}" for seat in range(self.rules.players.max)])
 
+    def explain(self, position: Any, played: int, better: int, names: Sequence[str]) -> str:
+        """What the `better` move leads to that the one `played` does not, in whole sentences."""
+        return ""
+
     def car_color(self, seat: int) -> str | None:
         """The color of a seat's car, where the rules give it one."""
         return None

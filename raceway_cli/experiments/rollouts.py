@@ -7,11 +7,9 @@ from typing import NamedTuple
 from msgspec import structs
 
 from raceway_cli.analysis.evaluators import Evaluators
-from raceway_cli.analysis.luck import dice_of, play_with_luck
+from raceway_cli.analysis.mistakes import share_after
 from raceway_cli.analysis.reports import Alternative, BotReview, GameReview, Mistake
 from raceway_cli.analysis.review import WORST
-from raceway_cli.engine.evaluator import Evaluator
-from raceway_cli.engine.position import Position
 from raceway_cli.ratings.estimate import Mean
 from raceway_cli.reporter import end_progress, show_progress
 from raceway_cli.system.machine import usable_cores
@@ -62,20 +60,11 @@ class Rollouts(NamedTuple):
         gains = {move: Mean() for move in nlargest(ALTERNATIVES, others, key=values.__getitem__)}
         for game in range(self.games):
             seed = f"rollout/{line.game}/{mistake.decision}/{game}"
-            as_played = _share_after(position, line.move, evaluator, seed)
+            as_played = share_after(position, line.move, evaluator, seed)
             for move, gain in gains.items():
-                gain.add(_share_after(position, move, evaluator, seed) - as_played)
+                gain.add(share_after(position, move, evaluator, seed) - as_played)
         alternatives = []
         for move, gain in gains.items():
             told, mean = setup.describe(position.legal[move], line.bots), gain.estimate()
             alternatives.append(Alternative(move, told, self.games, mean.value, mean.error))
         return structs.replace(mistake, rollouts=alternatives)
-
-
-def _share_after(start: Position, move: int, evaluator: Evaluator, seed: str) -> float:
-    """The deciding seat's win share less its luck, in a game that goes on with this move."""
-    position = start.copy()
-    position.play(move)
-    steps = play_with_luck(position, evaluator.best, dice_of(seed), evaluator)
-    luck = sum(by_seat[start.seat] for by_seat in steps if by_seat)
-    return position.win_shares()[start.seat] - luck

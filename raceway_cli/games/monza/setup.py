@@ -121,6 +121,13 @@ class MonzaSetup(Setup):
         kind += ", spending tiles" if move.tiles else ""
         return kind if move.bumps is None else f"{kind}, bumping"
 
+    def explain(
+        self, position: MonzaPosition, played: int, better: int, names: Sequence[str]
+    ) -> str:
+        from raceway_cli.games.monza.explaining import explain
+
+        return explain(position, played, better, names)
+
     def progress(self, position: Position, seat: int) -> int:
         assert isinstance(position, MonzaPosition)
         return self.board.spaces[position.cars[seat].space].front

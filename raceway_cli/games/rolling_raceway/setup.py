@@ -91,6 +91,13 @@ class RacewaySetup(Setup):
             return "give cards"
         return "play no cards" if move.card is None else f"play {move.count} {move.card}"
 
+    def explain(
+        self, position: RacewayPosition, played: int, better: int, names: Sequence[str]
+    ) -> str:
+        from raceway_cli.games.rolling_raceway.explaining import explain
+
+        return explain(position, played, better, names)
+
     def flaws(self) -> list[str]:
         from raceway_cli.games.rolling_raceway.flaws import flaws
 
