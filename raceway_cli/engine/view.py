@@ -69,8 +69,15 @@ class BoardView(ABC):
     finish: int
 
     @abstractmethod
+    def cell_legend(self) -> list[tuple[Face, str]]:
+        """Each kind of cell, and what it means."""
+
+    def card_legend(self) -> list[tuple[Face, str]]:
+        """Each kind of card, and what the rules let it do."""
+        return []
+
     def legend(self) -> list[tuple[Face, str]]:
-        """Each kind of cell or card, and what it means."""
+        return self.cell_legend() + self.card_legend()
 
     @abstractmethod
     def reminder(self) -> str:
@@ -100,6 +107,10 @@ class BoardView(ABC):
     @abstractmethod
     def is_setback(self, event: Event) -> bool:
         """Whether the event harms its seat, as being sent back does."""
+
+    def takes_link(self, event: Event) -> bool:
+        """Whether the event sends a car straight from a cell to the one that it `leads_to`."""
+        return False
 
     def planned_route(self, car: Any, move: Any) -> list[int]:
         """The locations that a legal move would take a car over, if the move itself says."""

@@ -43,7 +43,7 @@ class MonzaView(BoardView):
             if s.lane is not None
         ]
 
-    def legend(self) -> list[tuple[Face, str]]:
+    def cell_legend(self) -> list[tuple[Face, str]]:
         colors = [(face, color) for color, face in self.faces.items()]
         return [*colors, (_TIRE, "tire: no entry")]
 
@@ -59,7 +59,8 @@ class MonzaView(BoardView):
             f"Everyone has {counted(rules.rerolls, 'extra roll')} of any dice.": rules.rerolls,
             f"Use every die to roll {rules.turbo_dice} more.": rules.turbo_dice,
             "The car of the color that you stop on may take a free step.": rules.bonus_move,
-            "When a car finishes, play out the round: the fewest steps in it win.": True,
+            "When a car finishes, play out the round. Of the cars that finished, the one that "
+            "took the fewest steps in that round wins.": True,
         }
         return " ".join(sentence for sentence, applies in sentences.items() if applies)
 

@@ -105,15 +105,19 @@ class RacewayView(BoardView):
         sought = name and any(name == other.effect.advance for other in self._squares)
         return Face(PAINTS["white"], caption=name if name and sought else "")
 
-    def legend(self) -> list[tuple[Face, str]]:
+    def cell_legend(self) -> list[tuple[Face, str]]:
         entries: dict[str, Face] = {}
         for index, square in enumerate(self._squares):
             if square.effect != NO_EFFECT and (meaning := _tell_square(square)) not in entries:
                 entries[meaning] = self._face(square, index)
+        return [(face, meaning) for meaning, face in entries.items()]
+
+    def card_legend(self) -> list[tuple[Face, str]]:
+        entries = []
         for kind, sets in self._rules.cards.items():
             uses = (f"{n} to {_tell_use(effect)}" for n, effect in enumerate(sets, 1))
-            entries[f"{kind} cards: play " + "; ".join(uses)] = self._cards[kind]
-        return [(face, meaning) for meaning, face in entries.items()]
+            entries.append((self._cards[kind], f"{kind} cards: play " + "; ".join(uses)))
+        return entries
 
     def reminder(self) -> str:
         rules = self._rules
@@ -190,9 +194,16 @@ class RacewayView(BoardView):
     def route(self, event: Event) -> list[int]:
         if not isinstance(event, Moved) or event.start == event.to:
             return []
+        if self.takes_link(event):
+            return [self._location(event.start), self._location(event.to)]
         distance = min(event.to, self._goal) - event.start
         steps = min(abs(distance), _LONGEST_ROUTE)
         return [self._location(event.start + distance * step // steps) for step in range(steps + 1)]
+
+    def takes_link(self, event: Event) -> bool:
+        if not isinstance(event, Moved) or event.cause != "move":
+            return False
+        return self.cells[self._location(event.start)].leads_to == self._location(event.to)
 
     def is_setback(self, event: Event) -> bool:
         if isinstance(event, Moved):

@@ -28,7 +28,7 @@ _A4_PRINTABLE_MM = (198, 285)
 _PRINT_STYLE = "@page {{ size: A4 {}; margin: 6mm }} :root {{ width: 100vw; height: 100vh }}"
 
 
-def board_svg(setup: Setup) -> str:
+def board_svg(setup: Setup, with_rules: bool = True) -> str:
     """The whole SVG file, which fills one sheet of A4."""
     view = view_of(setup)
     track = TrackDrawing(view)
@@ -40,10 +40,10 @@ def board_svg(setup: Setup) -> str:
         track.svg(x=_MARGIN, y=_HEADING, width=_INNER, height=height),
     ]
     y = _HEADING + height + 18
-    for row_height, row in _legend(view.legend()):
+    for row_height, row in _legend(view.legend() if with_rules else view.cell_legend()):
         parts.append(tag("g", *row, transform=f"translate({_MARGIN} {number(y)})"))
         y += row_height
-    reminder = _wrapped(view.reminder(), _INNER)
+    reminder = _wrapped(view.reminder(), _INNER) if with_rules else []
     parts.append(tag("g", *_lines(reminder, _MARGIN, y + _LINE), fill=_GRAY))
     y += _LINE * len(reminder) + _MARGIN
 

@@ -23,14 +23,24 @@ _NARROWEST = 20
 
 
 def draw_board(
-    setup: Setup, *, width: int, color: bool, state: Any = None, names: Sequence[str] = ()
+    setup: Setup,
+    *,
+    width: int,
+    color: bool,
+    state: Any = None,
+    names: Sequence[str] = (),
+    with_rules: bool = True,
 ) -> str:
     """The board, or a position on it, in lines of at most `width` columns."""
     board = TextBoard(view_of(setup), width, names)
     lines = [board.heading(state), Text(), *board.track(state), Text()]
     if state is not None:
         lines += [*board.cars(state), *board.dice(board.view.dice(state)), Text()]
-    return "\n".join(rendered(lines + board.legend(), width, color)).rstrip("\n")
+    elif board.view.lanes > 1:
+        lines += flowed(
+            words("Each space has its color and number. The inside lane is on top."), width
+        )
+    return "\n".join(rendered(lines + board.legend(with_rules), width, color)).rstrip("\n")
 
 
 class TextBoard:
@@ -109,11 +119,10 @@ class TextBoard:
         ]
         return flowed([styled("  Dice"), *faces], self.width, indent=7) if dice else []
 
-    def legend(self) -> list[Text]:
-        """What each kind of cell means. Short entries share a line."""
-        entries = [
-            [_sample(face, meaning), *words(meaning)] for face, meaning in self.view.legend()
-        ]
+    def legend(self, with_rules: bool = True) -> list[Text]:
+        """What each kind of cell means, and what the cards do. Short entries share a line."""
+        legend = self.view.legend() if with_rules else self.view.cell_legend()
+        entries = [[_sample(face, meaning), *words(meaning)] for face, meaning in legend]
         lines = [line for entry in entries for line in flowed(entry, self.width, indent=4)]
         if len(lines) > len(entries) or any(line.cell_len > self.width // 2 for line in lines):
             return lines

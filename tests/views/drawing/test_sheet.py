@@ -48,6 +48,10 @@ def test_a_sheet_reminds_only_of_the_rules_in_force():
     assert "tile" not in " ".join(texts("monza"))
 
 
+def test_monzas_sheet_gives_the_win_only_to_a_car_that_finished():
+    assert "Of the cars that finished, the one that took the fewest" in " ".join(texts("monza"))
+
+
 def test_the_speedways_sheet_gives_the_rules_as_refereed():
     printed = " ".join(texts("rolling-raceway"))
     for rule in (
