@@ -61,7 +61,7 @@ class SimplePosition(Position):
     def apply_move(self, index: int) -> None:
         move = self._due.legal[index]
         self.setup.after_move(self._own, move)
-        if self.watch and self.choices > 1:
+        if self.watch:
             self.tell(Chose(self.seat, self.setup.describe, move))
         self._go_on()
 

@@ -1,6 +1,7 @@
 """A board's cells laid on a circuit, and painted."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -71,6 +72,17 @@ class TrackDrawing:
         offset = (cell.lane + 0.5) * self._lane - self.circuit.width / 2
         return Location((back + front) / 2, offset, front - back, self._lane)
 
+    @cached_property
+    def links(self) -> dict[int, "_Link"]:
+        """The ladder or chute from each location that has one."""
+        at = {key: location.distance for key, location in self.locations().items()}
+        ends = [(cell.location, cell.leads_to) for cell in self._view.cells]
+        return {
+            start: _link(self.circuit, at[start], at[end], forward=end > start)
+            for start, end in ends
+            if end is not None
+        }
+
     def svg(self, **attributes: str | float) -> Markup:
         """The drawing, as an `svg` element."""
         cells = tag("g", *map(self._cell, self._view.cells), stroke=ASPHALT, stroke_width=3)
@@ -124,12 +136,7 @@ class TrackDrawing:
 
     def _links(self, cells: Markup) -> Iterator[Markup]:
         """The links. The `cells` are painted again over them, so that numbers can be read."""
-        locations, links = self.locations(), []
-        for cell in self._view.cells:
-            if cell.leads_to is not None:
-                start, end = locations[cell.location].distance, locations[cell.leads_to].distance
-                links.append(_link(self.circuit, start, end, forward=cell.leads_to > cell.location))
-        if links:
+        if links := self.links.values():
             yield from (each.shaft for each in links)
             yield tag("g", cells, opacity=0.74)
             yield from (each.head for each in links)
@@ -182,6 +189,8 @@ class TrackDrawing:
 
 
 class _Link(NamedTuple):
+    curve: str
+    """Its middle line, as the data of a path."""
     shaft: Markup
     head: Markup
 
@@ -216,4 +225,4 @@ def _link(circuit: Circuit, start: float, end: float, *, forward: bool) -> _Link
         fill="none",
         class_="link",
     )
-    return _Link(shaft, tag("path", d=head, fill=paint, stroke=PAPER, stroke_width=1.5))
+    return _Link(curve, shaft, tag("path", d=head, fill=paint, stroke=PAPER, stroke_width=1.5))

@@ -37,6 +37,7 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     A mistake has a frame of its own, which shows the table as it was before the move. There
     `route` is where the move will drive, and `better` is where the best one would have.
 
+    A route that is `linked` goes by the ladder or chute at its first location, and not by road.
     In a game with no drawing, `state` has the fields that differ from those of the last event.
     """
 
@@ -47,6 +48,7 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     cars: list[int]
     dice: tuple[int, ...] = ()
     route: tuple[int, ...] = ()
+    linked: bool = False
     better: tuple[int, ...] = ()
     kind: Literal["plain", "setback", "mistake"] = "plain"
     notes: tuple[Note, ...] = ()
@@ -130,7 +132,7 @@ class ReplayFrames:
         assert mistake.line.best
         text = (
             f"Mistake of {self._record.bots[seat]}, costing {100 * mistake.cost:.1f}%: "
-            f"{mistake.played}. Better: {mistake.better}."
+            f"{mistake.played}. Better: {mistake.better}. {mistake.why}"
         )
         self._dice = self._indices(scene.dice(position))
         self.mistakes[len(self.frames)] = mistake
@@ -154,7 +156,8 @@ class ReplayFrames:
         self._dice = self._indices(scene.dice(position, event)) or self._dice
         kind = "setback" if scene.is_setback(event) else "plain"
         text = event.tell(self._record.bots)
-        self._add_about(event.seat, text, position, route=tuple(scene.route(event)), kind=kind)
+        route, linked = tuple(scene.route(event)), scene.takes_link(event)
+        self._add_about(event.seat, text, position, route=route, linked=linked, kind=kind)
 
     def _add_about(self, seat: int, text: str, position: Position, **fields: Any) -> None:
         """Add a frame about a seat, with the dice on the table and the notes that are waiting."""

@@ -17,7 +17,8 @@ from raceway_cli.views.pages.document import render, shared_files
 from raceway_cli.views.pages.frames import ReplayFrames
 from raceway_cli.views.pages.scenes import scene_of
 
-_ASSETS = ("replay.css", "circuit.js", "state.js", "table.js", "controls.js")
+_SCRIPTS = ("circuit.js", "state.js", "table.js", "controls.js", "show.js", "replay.js")
+_ASSETS = ("replay.css", "show.css", *_SCRIPTS)
 
 
 def replay_page(
@@ -52,6 +53,8 @@ def replay_page(
     if board:
         data["length"] = board.track.circuit.length
         data["locations"] = {at: board.locations[at] for at in _visited_locations(replay)}
+        starts = [frame.route[0] for frame in replay.frames if frame.linked]
+        data["links"] = {start: board.track.links[start].curve for start in starts}
     return render(
         "replay.html",
         title=f"{' v. '.join(record.bots)} · {board.view.title if board else record.setup.game}",

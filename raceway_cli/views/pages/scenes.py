@@ -43,6 +43,9 @@ class Scene:
     def route(self, event: Event) -> list[int]:
         return []
 
+    def takes_link(self, event: Event) -> bool:
+        return False
+
     def planned_route(self, position: Position, move: int) -> list[int]:
         return []
 
@@ -76,6 +79,9 @@ class DrawnScene(Scene):
 
     def route(self, event: Event) -> list[int]:
         return self._view.route(event)
+
+    def takes_link(self, event: Event) -> bool:
+        return self._view.takes_link(event)
 
     def planned_route(self, position: Position, move: int) -> list[int]:
         return self._view.planned_route(position.state.cars[position.seat], position.legal[move])

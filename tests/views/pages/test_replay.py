@@ -49,6 +49,14 @@ NUMBER_UNDER = """(selector) => {
   return cells.sort((a, b) => away(a) - away(b))[0].lastChild.textContent;
 }"""
 
+# How far a seat's car is from the nearest ladder or chute, as they are drawn.
+OFF_THE_LINKS = """(seat) => {
+  const { e, f } = document.querySelectorAll(".car")[seat].transform.baseVal[0].matrix;
+  const points = [...document.querySelectorAll(".link path:first-child")].flatMap((link) =>
+    Array.from({ length: link.getTotalLength() }, (_, n) => link.getPointAtLength(n)));
+  return Math.min(...points.map(({ x, y }) => Math.hypot(x - e, y - f)));
+}"""
+
 
 def review_of(record, exact=False):
     """A made-up review, in which seat 0's chance is the number of the turn, in percent."""
@@ -104,6 +112,23 @@ def test_clicking_through_a_game_shows_what_the_engine_recorded(name, visit):
     assert [frame["caption"] for frame in frames] == [verdict(record)]
     ranks = page.locator(".chance").all_inner_texts()
     assert ranks == [f"#{rank}" for rank in record.outcome.ranks]
+
+
+def test_a_car_goes_up_the_ladder_and_down_the_chute(visit):
+    record = play("chutes")
+    page = visit(page_of(record))
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    frames = page.evaluate("JSON.parse(document.querySelector('#data').textContent).frames")
+    for way in ("forward", "back"):
+        at = next(n for n, frame in enumerate(frames) if f"is sent {way}" in frame["text"])
+        page.fill("#scrub", str(at - 1))
+        page.click("#next")
+        page.clock.run_for(600)
+        assert page.evaluate(OFF_THE_LINKS, frames[at]["seat"]) < 3
+        page.clock.run_for(1000)
+        square = frames[at]["text"].removesuffix(".").split()[-1]
+        assert page.evaluate(NUMBER_UNDER, f".car:nth-of-type({frames[at]['seat'] + 2})") == square
 
 
 def test_each_step_of_a_drive_is_shown_paid_by_one_die_or_tile():
@@ -187,7 +212,9 @@ def test_mistakes_are_ranked_and_each_opens_on_its_own_decision(visit):
     for entry, mistake in zip(page.locator("#mistakes button").all(), ranked, strict=True):
         assert entry.inner_text().startswith(f"{mistake.cost:.1%}")
         entry.press("Enter")
-        assert page.inner_text("#caption").endswith(f"{mistake.played}. Better: {mistake.better}.")
+        advice = f"Better: {mistake.better}. {mistake.why}"
+        assert page.inner_text("#caption").endswith(f"{mistake.played}. {advice}")
+        assert entry.inner_text().endswith(advice)
         dice, legal, move = asked[mistake.decision]
         assert page.eval_on_selector_all("#dice .die", "all => all.map(d => d.title)") == dice
         if mistake.kind != "reroll":

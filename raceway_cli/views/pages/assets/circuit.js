@@ -1,4 +1,5 @@
 // The cars on the circuit. A place is a distance along the road and an offset to its outside.
+// On a ladder or chute, which leaves the road, it is a point and an angle.
 
 const CAR = { length: 70, width: 42 };
 const NOWHERE = { distance: 0, offset: 0 };
@@ -34,13 +35,16 @@ class Circuit {
     const places = this.park(frame.cars.map((index) => this.replay.cars[index].location));
     places.forEach((place, seat) => this.put(seat, place));
     const route = frame.route.map((location) => this.middle(location));
-    const watched = places[frame.seat] ?? places.find(Boolean) ?? NOWHERE;
+    const winner = frame === this.replay.frames.at(-1) ? this.replay.ranks.indexOf(1) : null;
+    const watched = places[frame.seat ?? winner] ?? places.find(Boolean) ?? NOWHERE;
     const better = frame.better.map((location) => this.middle(location));
-    this.drawTrail(frame, route, watched);
+    const link = frame.linked && this.replay.links[frame.route[0]];
+    const way = (end) =>
+      link ? this.byLink(route[0], link, end) : this.byRoad(route.with(-1, end));
+    this.drawTrail(frame, route.length > 1 ? way(route.at(-1)) : null, route[0], watched);
     this.drawAdvice(frame, route, better);
     this.aim(...(better.length ? [...route, ...better] : [watched]));
-    if (duration)
-      this.drive(frame.seat, [...route.slice(0, -1), watched], duration);
+    if (duration) this.drive(frame.seat, way(watched), duration);
   }
 
   middle(location) {
@@ -77,7 +81,9 @@ class Circuit {
     return this.roadPoints.get(n);
   }
 
-  locate({ distance, offset }) {
+  locate(place) {
+    if ("angle" in place) return place;
+    const { distance, offset } = place;
     const n = Math.round(distance / ROAD_STEP);
     const [here, ahead] = [this.roadPoint(n), this.roadPoint(n + 1)];
     const angle = Math.atan2(ahead.y - here.y, ahead.x - here.x);
@@ -103,6 +109,26 @@ class Circuit {
     };
   }
 
+  // A way gives the place `at` any part of it, and how many `samples` draw it smoothly.
+  byRoad(route) {
+    const samples = (route.length - 1) * Math.max(Math.round(120 / route.length), 4);
+    return { samples, at: (part) => this.along(route, part) };
+  }
+
+  byLink(from, curve, to) {
+    const [start, end] = [from, to].map((place) => this.locate(place));
+    const d = `M${start.x} ${start.y}L${curve.slice(1)}L${end.x} ${end.y}`;
+    const path = svgElement("path", { d });
+    const length = path.getTotalLength();
+    const at = (part) => {
+      if (part === 1) return to;
+      const [here, ahead] = [0, 1].map((more) => path.getPointAtLength(part * (length - 1) + more));
+      const angle = Math.atan2(ahead.y - here.y, ahead.x - here.x);
+      return { x: here.x, y: here.y, angle, scale: to.scale };
+    };
+    return { samples: 60, at };
+  }
+
   put(seat, place) {
     const car = this.cars[seat];
     car.classList.toggle("gone", !place);
@@ -114,11 +140,11 @@ class Circuit {
     number.setAttribute("transform", `translate(${-7 * Math.cos(angle)} ${-7 * Math.sin(angle)})`);
   }
 
-  drive(seat, route, duration) {
+  drive(seat, way, duration) {
     const began = performance.now();
     const move = () => {
       const part = Math.min((performance.now() - began) / duration, 1);
-      const place = this.along(route, (1 - Math.cos(Math.PI * part)) / 2);
+      const place = way.at((1 - Math.cos(Math.PI * part)) / 2);
       this.put(seat, place);
       this.aim(place);
       if (part < 1) this.animation = requestAnimationFrame(move);
@@ -131,12 +157,10 @@ class Circuit {
     return svgElement("circle", { cx: x, cy: y, r, class: name });
   }
 
-  // A line over a route, on a wider one that sets it off from any color.
-  line(route, kind) {
-    if (route.length < 2) return [];
-    const samples = (route.length - 1) * Math.max(Math.round(120 / route.length), 4);
+  // A line over a way, on a wider one that sets it off from any color.
+  line({ samples, at }, kind) {
     const points = Array.from({ length: samples + 1 }, (_, n) => {
-      const { x, y } = this.locate(this.along(route, n / samples));
+      const { x, y } = this.locate(at(n / samples));
       return `${x},${y}`;
     }).join(" ");
     return ["under", "over"].map((layer) =>
@@ -144,12 +168,12 @@ class Circuit {
     );
   }
 
-  drawTrail(frame, route, end) {
-    this.trail.replaceChildren(...this.line(route, "driven"));
+  drawTrail(frame, way, start, end) {
+    this.trail.replaceChildren(...(way ? this.line(way, "driven") : []));
     this.trail.setAttribute("class", frame.kind);
     this.trail.style.setProperty("--paint", this.replay.paints[frame.seat]);
     if (frame.kind === "setback") this.trail.append(this.circle(end, 52, "blow"));
-    if (route.length) this.trail.append(this.circle(route[0], 10, "step"));
+    if (start) this.trail.append(this.circle(start, 10, "step"));
   }
 
   // At a mistake: the better route, and a mark at the end of it and of the route that was taken.
@@ -162,7 +186,7 @@ class Circuit {
       mark.append(svgElement("circle", { r: 20 }), svgElement("path", { d: sign }));
       return mark;
     };
-    this.trail.prepend(...this.line(better, "better"));
+    if (better.length > 1) this.trail.prepend(...this.line(this.byRoad(better), "better"));
     this.advice.append(
       marker(route.at(-1), "played", "M-8-8 8 8M8-8-8 8"),
       marker(better.at(-1), "better", "M-10 1-3 8 10-8"),

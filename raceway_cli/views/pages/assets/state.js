@@ -16,7 +16,8 @@ class StateSheet {
   show(frame) {
     const rows = Object.entries(this.states.get(frame)).map(([name, value]) => {
       const changed = frame !== this.opening && Object.hasOwn(frame.state, name);
-      return element("div", changed ? "changed" : "", element("dt", "", name), element("dd", "", value));
+      const parts = [element("dt", "", name), element("dd", "", value)];
+      return element("div", changed ? "changed" : "", ...parts);
     });
     this.list.replaceChildren(...rows);
   }

@@ -50,8 +50,6 @@ class Table {
       className: frame.kind,
     });
     this.showDrivers(at);
-    if (this.replay.chances.length) this.showCursor(at);
-    this.showCommentary(at);
   }
 
   pieces(indices) {
