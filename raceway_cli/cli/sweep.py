@@ -3,9 +3,12 @@ from itertools import product
 from math import prod
 from typing import Annotated
 
+from raceway_cli.bots.debug import debug_flags
 from raceway_cli.bots.finding import find_bot, refuse_human
 from raceway_cli.cli import options
+from raceway_cli.cli.next_steps import rules_flags
 from raceway_cli.cli.options import OUTPUT
+from raceway_cli.cli.output import suggest_next
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.saving import Target
 from raceway_cli.engine.dice import random_seed
@@ -17,6 +20,7 @@ from raceway_cli.system.machine import usable_cores
 from raceway_cli.system.outputs import SWEEP
 from raceway_cli.text import fold, quoted
 from raceway_cli.views.sweep import render
+from raceway_cli.views.sweep_verdicts import verdicts
 from raceway_cli.views.tables import Format
 
 MAX_VARIANTS = 100
@@ -27,7 +31,7 @@ def sweep(
     vary: Annotated[
         list[str] | None, option("--vary KEY=A,B,C", "Values of a rule, of board or of players.")
     ] = None,
-    deals: Annotated[int, number("--deals N", "For each variant.", 2, MAX_DEALS)] = 1000,
+    deals: Annotated[int, number("--deals N", "Games for each variant.", 2, MAX_DEALS)] = 1000,
     bot: Annotated[
         str | None, option("--bot BOT", "Who plays. Default: `perfect`, or else `expert`.")
     ] = None,
@@ -62,6 +66,14 @@ def sweep(
     report = run_sweep(variants, deals, seed, contender, workers or usable_cores())
     with target.printing():
         print(render(report, format, rules.changes or []))
+
+    more = min(4 * deals, MAX_DEALS // len(variants))
+    if format == "table" and more > deals and any(each.is_open for each in verdicts(report)):
+        varied = [word for text in vary or () for word in ("--vary", text)]
+        words = [*rules_flags(rules), *varied, "--seed", seed, "--deals", str(more)]
+        if bot is not None:
+            words += ["--bot", bot, *debug_flags(sandbox, contender.limits, home)]
+        suggest_next("settle what is too close to call", "sweep", *words)
 
 
 def _combinations(texts: Sequence[str]) -> Iterator[dict[str, str]]:

@@ -6,6 +6,7 @@ import msgspec
 
 from raceway_cli.experiments.sweep import Figure, Sweep
 from raceway_cli.views import sweep_figures as figures
+from raceway_cli.views.sweep_verdicts import verdicts
 from raceway_cli.views.tables import Format, Table, csv_text, draw, draw_notes
 
 _CSV_SUFFIXES = ("", "_error", "_difference", "_difference_error")
@@ -23,7 +24,11 @@ def render(sweep: Sweep, format: Format, changes: Sequence[str]) -> str:
     if format == "csv":
         return csv_text(_csv_rows(sweep))
     table = Table(title, *_headers_and_rows(sweep))
-    return f"{draw(table, format)}\n\n{draw_notes(_legend(sweep), format)}"
+    answers = [f"{verdict.heading}: {verdict.text}" for verdict in verdicts(sweep)]
+    # In LaTeX the notes are only comments, which no reader of the table would see.
+    parts = [_legend(sweep)] if format == "latex" else [answers, _legend(sweep)]
+    notes = (draw_notes(lines, format) for lines in parts)
+    return "\n\n".join(filter(None, [draw(table, format), *notes]))
 
 
 def _headers_and_rows(sweep: Sweep) -> tuple[list[str], list[list[str]]]:
@@ -40,7 +45,8 @@ def _headers_and_rows(sweep: Sweep) -> tuple[list[str], list[list[str]]]:
 def _legend(sweep: Sweep) -> Iterator[str]:
     columns = figures.columns(sweep)
     if columns[0].is_edge:
-        yield f"Starter, Seat: {columns[1].meaning}."
+        yield "Starter, Seat: the edge of whoever starts, and of each seat, in percentage points."
+        yield "An edge of +3 means winning 53% of the games between two equal bots."
     yield from (f"{column.heading}: {column.meaning}." for column in columns if not column.is_edge)
     yield from figures.notes(sweep)
 

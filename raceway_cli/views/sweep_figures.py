@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from raceway_cli.experiments.sweep import Sweep, VariantReport
 from raceway_cli.ratings.estimate import Estimate
-from raceway_cli.text import counted, listed
+from raceway_cli.text import counted
 
 
 class FigureKind(NamedTuple):
@@ -25,9 +25,9 @@ class FigureKind(NamedTuple):
         return f"{text} ±{estimate.error * self.scale:.{self.digits}f}" if estimate.error else text
 
 
-_EDGE = "its share of the wins among equal bots less a fair share, in percentage points"
-_SKILL = "the percentage that the bot wins with {} in every other seat"
-_STARTER = FigureKind("starter", "Starter", f"who moves first: {_EDGE}", scale=100, is_edge=True)
+_EDGE = "the edge of {}: its percentage of the wins, less a fair share"
+_SKILL = "the percentage of games that the bot wins against {}"
+_STARTER = FigureKind("starter", "Starter", _EDGE.format("whoever starts"), scale=100, is_edge=True)
 COURSE = (
     FigureKind(
         "lead_changes", "Lead changes", "how often a round ends with a new leader", digits=2
@@ -35,10 +35,10 @@ COURSE = (
     FigureKind(
         "comebacks", "Comebacks", "the percentage of games lost by the halfway leader", 1, 100
     ),
-    FigureKind("margin", "Margin", "the winner's lead in progress over the next"),
+    FigureKind("margin", "Margin", "how far the winner ends ahead of the runner-up"),
 )
 _OTHERS = (
-    FigureKind("rounds", "Rounds", "the mean length of a game"),
+    FigureKind("rounds", "Rounds", "how long a game lasts, on average"),
     FigureKind(
         "unfinished", "Unfinished", "the percentage of games stopped by max_rounds", scale=100
     ),
@@ -51,7 +51,9 @@ _OTHERS = (
 def columns(sweep: Sweep) -> list[FigureKind]:
     """The kinds of figure that some variant has."""
     seats = [
-        FigureKind(f"seat_{seat}", f"Seat {seat}", _EDGE, scale=100, is_edge=True)
+        FigureKind(
+            f"seat_{seat}", f"Seat {seat}", _EDGE.format("this seat"), scale=100, is_edge=True
+        )
         for seat in range(max(variant.players for variant in sweep.variants))
     ]
     present = {key for variant in sweep.variants for key in variant.figures}
@@ -100,17 +102,21 @@ def notes(sweep: Sweep) -> Iterator[str]:
     for variant in sweep.variants:
         bots.setdefault(variant.bot, []).append(label(variant))
     if len(bots) == 1:
-        yield f"Played by {listed(list(bots))}. --seed {sweep.seed} gives these dice again."
+        yield f"Played by the bot {next(iter(bots))}. --seed {sweep.seed} gives these dice again."
     else:
         for bot, labels in bots.items():
             yield f"Played by {bot}: {', '.join(labels)}."
         yield f"--bot makes one bot play them all. --seed {sweep.seed} gives these dice again."
-    yield "± is a 95% interval. A figure that was the same in every deal has none."
+    yield "± is the margin of error, at 95%. A figure that never varied has none."
     if len(sweep.variants) > 1:
-        yield "A difference is from the first variant, deal by deal on the same dice."
+        yield "A deal is the dice of one game, and every variant plays the same deals."
+        yield "A difference is from the first variant."
+    else:
+        yield "A deal is the dice of one game."
     if any("against_random" in variant.figures for variant in sweep.variants):
-        yield f"Skill is from {counted(sweep.skill_deals, 'deal')}, with the bot in each seat."
+        games = counted(sweep.skill_deals, "game")
+        yield f'The "v." columns show how much skill counts, from {games} in each seat.'
         if len({variant.players for variant in sweep.variants}) > 1:
-            yield "More seats mean a smaller fair share: read skill against 50 of two, 33 of three."
+            yield "Without skill they would be 50 at two seats, 33 at three, and so on."
     elif "random" in bots:
         yield "Skill is left out: it needs a bot that is stronger than random."

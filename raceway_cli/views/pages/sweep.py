@@ -7,6 +7,7 @@ from typing import NamedTuple
 from raceway_cli.experiments.sweep import Figure, Sweep
 from raceway_cli.views import sweep_figures as figures
 from raceway_cli.views.pages.document import render
+from raceway_cli.views.sweep_verdicts import verdicts
 
 
 class _Point(NamedTuple):
@@ -34,6 +35,7 @@ def sweep_page(sweep: Sweep, title: str) -> str:
         title=title,
         assets=["sweep.css"],
         variants=sweep.variants,
+        verdicts=verdicts(sweep),
         plots=plots,
         notes=list(figures.notes(sweep)),
         figures=figures,
