@@ -9,18 +9,20 @@ from raceway_cli.analysis.evaluators import Evaluators
 from raceway_cli.analysis.reports import BotReview, GameReview, Grouping
 from raceway_cli.analysis.review import review_bot, review_game
 from raceway_cli.cli import options
-from raceway_cli.cli.output import print_json, print_result
+from raceway_cli.cli.output import print_json, print_result, suggest_next
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.records import read_record
+from raceway_cli.cli.replay import suggest_page
 from raceway_cli.errors import BadInput
 from raceway_cli.experiments.rollouts import Rollouts
+from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.reporter import end_progress, note, show_progress
 from raceway_cli.reports.losses import Losses
 from raceway_cli.results.deals import name_of
 from raceway_cli.results.reader import Results, is_database, open_results
 from raceway_cli.system.shell import join_command
 from raceway_cli.text import quoted, suggest
-from raceway_cli.views.analysis import bot_review_text, game_review_text
+from raceway_cli.views.analysis import bot_review_text, bots_text, game_review_text
 
 
 def analyze(
@@ -44,7 +46,7 @@ def analyze(
 ) -> None:
     """Show a game's winning chances, luck and mistakes, or a bot's worst decisions.
 
-    A results file without --game or --bot has all its bots judged.
+    A results file without --game or --bot gives a row for each bot.
 
     \b
     Examples:
@@ -60,6 +62,7 @@ def analyze(
             )
             if groupings and results.header.players < 2:
                 raise BadInput("--by counts in Elo, which needs games of at least 2 seats")
+            seats = results.header.players
             labels = sorted(results.counted) if bot is None else results.labels_of(bot)
             reviews = [
                 _review_bot(results, each, evaluators, max_games, weights, as_json, groupings)
@@ -69,8 +72,18 @@ def analyze(
             reviews = [Rollouts(evaluators, rollouts).check_bot(each, workers) for each in reviews]
         if as_json:
             print_json(reviews if bot is None or all_versions else reviews[0])
-        else:
-            print("\n\n".join(map(bot_review_text, reviews)))
+            return
+        again: list[str | Path] = ["analyze", path, *_weights_flag(weights)]
+        again += ["--all-versions"] if all_versions else []
+        if bot is None and reviews and not groupings and not rollouts:
+            print(bots_text(reviews))
+            entered = [each for each in reviews if each.bot not in BUILTINS] or reviews
+            weakest = max(entered, key=lambda each: each.given_away_per_game)
+            suggest_next("see a bot's worst moves", *again, "--bot", weakest.bot)
+            return
+        print("\n\n".join(map(bot_review_text, reviews)))
+        if bot is not None and not groupings and seats > 1 and any(r.worst for r in reviews):
+            suggest_next("see which kinds of move cost most", *again, "--bot", bot, "--by", "move")
         return
 
     if groupings:
@@ -91,6 +104,12 @@ def analyze(
     if rollouts:
         review = Rollouts(evaluators, rollouts).check_game(review, workers)
     print_result(review, as_json, game_review_text)
+    if not as_json:
+        suggest_page(path, game, *_weights_flag(weights))
+
+
+def _weights_flag(weights: Path | None) -> list[str | Path]:
+    return ["--weights", weights] if weights else []
 
 
 def _grouping(text: str) -> Grouping:
@@ -117,7 +136,7 @@ def _review_bot(
     )
     shown = results.entrants.neutral_name if stored_names else results.entrants.public_name
     losses = Losses(groupings, results.header.players)
-    named = ["--weights", str(weights)] if weights else []
+    named = _weights_flag(weights)
 
     def command(game: str) -> str:
         return join_command(["raceway", "analyze", results.path, "--game", game, *named])

@@ -1,3 +1,5 @@
+import os
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +10,7 @@ from raceway_cli.analysis.review import review_game
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.options import OUTPUT
-from raceway_cli.cli.output import print_json
+from raceway_cli.cli.output import print_json, suggest_next
 from raceway_cli.cli.parsing import option
 from raceway_cli.cli.records import is_contest, read_record
 from raceway_cli.cli.saving import Target
@@ -79,7 +81,7 @@ def replay(
     shown = structs.replace(record, bots=read_record(path, game, True).bots) if game else record
     if html:
         page.write(_page_of(shown, home, weights).encode())
-        note(f"Wrote {html}")
+        note(f"Wrote {html}. Open it in a browser.")
     if save:
         copy.write(encode_replay(record, origin))
     if as_json:
@@ -92,7 +94,18 @@ def replay(
                 note(f"To reproduce the fault:\n  {command}")
     if verify:
         (note if as_json else print)("Verified: the moves are legal, and lead to the result.")
+    elif not (as_json or html or save or (game and record.faults)):
+        flags: list[str | Path] = ["--weights", weights] if weights else []
+        suggest_page(path, game, *flags, *(["--for", author] if author else []))
     return None
+
+
+def suggest_page(path: Path, game: str | None, *flags: str | Path) -> None:
+    """Name the command that makes a page of the game, in a file that is not there yet."""
+    names = (f"game-{number}.html" if number > 1 else "game.html" for number in count(1))
+    free = next(name for name in names if not os.path.lexists(name))
+    which = ["--game", game] if game else []
+    suggest_next("watch it in a browser", "replay", path, *which, *flags, "--html", free)
 
 
 def _for_author(record: Record, bot: str) -> Record:

@@ -20,6 +20,8 @@ NAME_WIDTH = 20
 _MOST_BARS = 16
 _WIDEST_BAR = 40
 _LEAST_SWAP = 0.5  # Elo
+_WORST_SHOWN = 3
+_MEANINGS = "Luck is the winning chance that the dice gave. Given away is what moves lost."
 
 
 def solution_text(solution: Solution, setup: Setup) -> str:
@@ -48,34 +50,52 @@ def solution_text(solution: Solution, setup: Setup) -> str:
 
 
 def game_review_text(review: GameReview) -> str:
-    parts = [_basis(review), _totals(review)]
+    parts = [_totals(review), f"{_MEANINGS}\n{_basis(review)}"]
     if review.turns:
-        parts += ["Chances as each turn begins, and the luck of the mover's dice:", _turns(review)]
-    parts.append("Mistakes:" if review.mistakes else "No mistakes.")
+        parts += ["Winning chances as each turn begins, and the luck of its dice:", _turns(review)]
+    parts.append("Mistakes, judged before the next dice:" if review.mistakes else "No mistakes.")
     parts += [_mistake(mistake, review.bots[mistake.seat]) for mistake in review.mistakes]
     return "\n\n".join(parts)
+
+
+def bots_text(reviews: Sequence[BotReview]) -> str:
+    """A row for each bot."""
+    rows = [
+        (
+            *(_short(review.bot, NAME_WIDTH), f"{review.games:,}", f"{review.win_share:.1%}"),
+            *(f"{review.luck_per_game:+z.1%}", f"{review.given_away_per_game:.1%}"),
+        )
+        for review in reviews
+    ]
+    table = _table(["Bot", "Games", "Won", "Luck a game", "Given away a game"], rows, left=0)
+    return f"{table}\n\n{_MEANINGS}\n{_basis(reviews[0])}"
 
 
 def bot_review_text(review: BotReview) -> str:
     extent = f"{counted(review.games, 'game')}, {counted(review.decisions, 'decision')}"
     figures = [
-        ("Win share", f"{review.win_share:.2%}"),
-        ("Luck, a game", f"{review.luck_per_game:+.2%}"),
-        ("Chance given away, a game", f"{review.given_away_per_game:.2%}"),
-        ("Chance given away, a decision", f"{review.given_away_per_decision:.3%}"),
+        ("Won", f"{review.win_share:.1%}"),
+        ("Luck a game", f"{review.luck_per_game:+z.1%}"),
+        ("Given away a game", f"{review.given_away_per_game:.1%}"),
+        ("Given away a decision", f"{review.given_away_per_decision:.2%}"),
     ]
     parts = [
         _wrap(f"{printable(review.bot)}: {extent}"),
-        _basis(review),
         _table([], figures, left=0),
+        f"{_MEANINGS}\n{_basis(review)}",
     ]
+    is_played_out = any(worst.mistake.rollouts for worst in review.worst)
     if review.losses:
         parts += [_losses(by, list(each)) for by, each in groupby(review.losses, attrgetter("by"))]
-        parts.append(_wrap("Elo is what the best moves there would gain against an equal bot."))
-        if not any(worst.mistake.rollouts for worst in review.worst):
+        parts.append(
+            "Elo lost is how much higher the bot would be rated with the best moves there."
+        )
+        if not is_played_out:
             return "\n\n".join(parts)
-    parts.append("Worst decisions:" if review.worst else "No mistakes.")
-    for worst in review.worst:
+    shown = review.worst if is_played_out else review.worst[:_WORST_SHOWN]
+    more = f" (--json has {len(review.worst)})" if len(shown) < len(review.worst) else ""
+    parts.append(f"Worst decisions{more}:" if shown else "No mistakes.")
+    for worst in shown:
         told = _mistake(worst.mistake, f"game {worst.game}", _position(worst.mistake.line))
         # A command is for copying, so it is never broken.
         parts.append(f"{told}\n  {printable(worst.command)}")
@@ -100,16 +120,12 @@ def _losses(by: str, losses: list[Loss]) -> str:
 
 
 def _basis(review: GameReview | BotReview) -> str:
-    if review.weights:
-        return _wrap(
-            f"Values are estimated by the trained weights {review.weights}, which are wrong at "
-            "times. --rollouts checks the worst decisions."
-        )
     if review.exact:
-        return "Values are exact: they are the winning chances under best play."
+        return "The chances are exact, supposing that everyone plays perfectly from then on."
+    judge = f"a trained model ({review.weights})" if review.weights else "the bot `expert`"
     return _wrap(
-        "Values are estimated, since this set-up has no exact solution. They are the opinion of "
-        "`expert`, which is wrong at times."
+        f"The chances are estimated by {judge}, which is wrong at times. --rollouts 200 checks the "
+        "worst moves by playing them out."
     )
 
 
@@ -146,12 +162,12 @@ def _turns(review: GameReview) -> str:
 
 
 def _mistake(mistake: Mistake, whose: str, position: Sequence[str] = ()) -> str:
-    where = f"Round {mistake.round}, {printable(whose)}, `{mistake.kind}`"
     lines = [
-        _wrap(f"{where}: gives away {mistake.cost:.1%}"),
+        _wrap(f"Round {mistake.round}, {printable(whose)}: gives away {mistake.cost:.1%}"),
         *(_wrap(f"  {printable(line)}", indent=10) for line in position),
         _wrap(f"  played: {printable(mistake.played)}", indent=10),
         _wrap(f"  better: {printable(mistake.better)}", indent=10),
+        _wrap(f"  why:    {printable(mistake.why)}", indent=10),
     ]
     if mistake.rollouts:
         games = counted(mistake.rollouts[0].games, "game")
@@ -172,7 +188,9 @@ def _position(line: DecisionLine) -> list[str]:
     state.pop("round", None)  # the heading has it
     dice, cars = state.pop("dice", None), state.pop("cars", ())
     lines = [f"dice:   {_spelt(dice)}"] if dice else []
-    lines.append(f"state:  {_spelt(state)}")
+    if cars:  # then the rest seldom says anything
+        state = {key: item for key, item in state.items() if item and key not in ("turn", "first")}
+    lines += [f"state:  {_spelt(state)}"] if state else []
     for seat, (bot, car) in enumerate(zip(line.bots, cars, strict=False)):
         lines.append(f"seat {seat}: {_short(bot, NAME_WIDTH)}, {_spelt(car)}")
     return lines

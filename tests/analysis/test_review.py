@@ -63,7 +63,7 @@ def test_text_fits_a_terminal_and_is_harmless(players):
     setup = raceway()
     record = replace(play(setup, ["random"] * players, 1), bots=("\x1b[2J" + "x" * 60,) * players)
     review = game_review_text(review_game(record, Evaluators(setup, players).best()))
-    assert "Values are exact" in review
+    assert "chances are exact" in review
     assert "\x1b" not in review
     solutions = [solution_text(solve(each, 3, None), each) for each in (setup, monza())]
     assert max(map(len, "\n".join([review, *solutions]).splitlines())) <= 80

@@ -180,7 +180,7 @@ def test_analyze_gives_a_command_that_shows_each_worst_decision(user):
     user.run(
         "replay", "r.db", "--game", worst["game"], "--html", "game.html", "--save", "game.json"
     )
-    assert "Values are exact" in user.run("analyze", "game.json").stdout
+    assert "chances are exact" in user.run("analyze", "game.json").stdout
     assert "</html>" in (user.folder / "game.html").read_text()
 
 

@@ -181,7 +181,7 @@ def test_analyze_and_stats_print_public_names_but_keep_the_neutral_ones_in_json(
     hand_in(course, "kim_10011_801_slow.py", script(-1), day=1)
     run(course)
     in_one_game = ("analyze", "r.db", "--game", "1:greedy,entrant-2", "--bot", "Kim")
-    assert "Kim, `move`" in course.run(*in_one_game).stdout
+    assert "Kim: gives away" in course.run(*in_one_game).stdout
     assert course.json(*in_one_game, "--json")["bots"] == ["greedy", "entrant-2"]
     in_all_games = ("analyze", "r.db", "--bot", "10011")
     assert course.run(*in_all_games).stdout.startswith("Kim: 4 games")
