@@ -9,7 +9,8 @@ from typer import Argument, Exit
 
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.check import check_bot, usual_setups
-from raceway_cli.bots.finding import find_bot
+from raceway_cli.bots.debug import debug_flags
+from raceway_cli.bots.finding import as_typed, find_bot, is_reserved
 from raceway_cli.bots.position_tests import read_tests, run_tests
 from raceway_cli.bots.seating import builtin_in, program_of, seat_bot
 from raceway_cli.bots.starters import LANGUAGES, write_starter
@@ -18,7 +19,8 @@ from raceway_cli.cli import options
 from raceway_cli.cli.as_entry import EntryOptions
 from raceway_cli.cli.bot_debug import debug
 from raceway_cli.cli.bot_export import export
-from raceway_cli.cli.output import print_json, print_result
+from raceway_cli.cli.next_steps import suggest_rating
+from raceway_cli.cli.output import print_json, print_result, suggest_next
 from raceway_cli.cli.parsing import Subcommands
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.registry import builtin
@@ -27,8 +29,7 @@ from raceway_cli.errors import BadInput
 from raceway_cli.players.builtin import BUILTINS
 from raceway_cli.players.serve import serve_player
 from raceway_cli.system.files import writing
-from raceway_cli.system.shell import join_command
-from raceway_cli.text import quoted, suggest
+from raceway_cli.text import printable, quoted, suggest
 from raceway_cli.views.checks import check_text, positions_text
 from raceway_cli.views.tables import table_text
 
@@ -49,10 +50,8 @@ def new(
     """
     files = write_starter(language, folder)
     main = next(file for file in files if file.stem.lower() == "bot" and file.suffix != ".yaml")
-    where = join_command([str(folder if folder.is_absolute() else f"./{folder}")])
-    print(f"Wrote {folder}/. Its strategy is `choose`, in {main}. Next:")
-    print(f"  raceway bot check {where}")
-    print(f"  raceway tournament --bot {where} --bot greedy --bot random")
+    print(printable(f"Wrote a bot that already plays. To change how, edit `choose` in {main}."))
+    suggest_next("check that it works", "bot", "check", as_typed(folder), *home.flags)
 
 
 def list_bots(home: options.HomeOption, as_json: options.Json = False) -> None:
@@ -66,11 +65,11 @@ def list_bots(home: options.HomeOption, as_json: options.Json = False) -> None:
     if as_json:
         print_json({"submitted": submitted, "builtin": list(BUILTINS)})
         return
+    headers = ["Submitted", "Current", "When"] + ["Author"] * any(v.author for v in submitted)
     rows = [
-        [f"{v.name}@{v.version}", "yes" * v.current, v.submitted, v.content, v.author or ""]
+        [f"{v.name}@{v.version}", "yes" * v.current, v.submitted, v.author or ""][: len(headers)]
         for v in submitted
     ]
-    headers = ["Submitted", "Current", "When", "Content", "Author"]
     print(table_text(headers, rows) if rows else "No bot is submitted yet.")
     print()
     print(table_text(["Built in", "Plays"], list(BUILTINS.items())))
@@ -94,7 +93,7 @@ def remove(
         with writing(home.results):
             home.results.mkdir(exist_ok=True)
             kept = ladders.rename(home.results / f"{ladders.name}-ladders-{os.urandom(2).hex()}")
-        print(f"Its ladders are now in {kept}.")
+        print(f"The games that rated it are kept in {kept}.")
 
 
 def serve(
@@ -138,8 +137,19 @@ def check(
     else:
         setups = setups_to_check(rules, found)
     report = check_bot(program_of(found, limits, home, entry.is_sandboxed), setups, limits)
-    print_result(report, as_json, partial(check_text, found.name))
+    tried = list(dict.fromkeys(label for label, _, _ in setups))
+    print_result(report, as_json, partial(check_text, found.name, tried=tried))
+    if report.passed and not as_json and not entry.course and (typed := _for_ladder(bot, found)):
+        suggest_rating(typed, rules, debug_flags(entry.is_sandboxed, limits, home))
     raise Exit(0 if report.passed else 1)
+
+
+def _for_ladder(text: str, bot: Bot) -> str | None:
+    """How `ladder add` names this bot, unless it is one that cannot be submitted as it is."""
+    if bot.kind == "submitted":
+        return None if bot.args else bot.source
+    can_submit = os.path.exists(text) and bot.kind != "builtin" and not is_reserved(bot.name)
+    return as_typed(Path(text)) if can_submit else None
 
 
 def setups_to_check(rules: options.TableOptions, bot: Bot) -> list[tuple[str, Setup, int]]:

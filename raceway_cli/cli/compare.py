@@ -1,19 +1,23 @@
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit
 
 from raceway_cli.bots.finding import find_bot
 from raceway_cli.cli import options
+from raceway_cli.cli.next_steps import suggest_review
 from raceway_cli.cli.output import print_result
 from raceway_cli.cli.parsing import number, option
-from raceway_cli.experiments.compare import Interrupted
+from raceway_cli.experiments.compare import Comparison, Interrupted
 from raceway_cli.experiments.compare import compare as run_comparison
 from raceway_cli.ratings.lead import PRECISIONS
 from raceway_cli.ratings.sequential import Hypotheses
+from raceway_cli.reporter import note
 from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.plan import MAX_DEALS, Plan
+from raceway_cli.system.shell import join_command
 from raceway_cli.views.verdicts import comparison_text
 
 _EXIT_CODES = {"stronger": 0, "not-stronger": 3, "undecided": 4}
@@ -94,4 +98,16 @@ def compare(
         print_result(stop.so_far, as_json, partial(comparison_text, was_stopped=True))
         raise
     print_result(result, as_json, comparison_text)
+    if not as_json:
+        _advise(result, max_deals, weights)
     raise Exit(_EXIT_CODES[result.verdict])
+
+
+def _advise(result: Comparison, max_deals: int, weights: Path | None) -> None:
+    results = Path(result.results)
+    if result.verdict == "undecided":
+        further = "a higher --max-deals" if result.deals >= max_deals else "a lower --precision"
+        out = join_command(["--out", results])
+        note(f"To play on, run the same command with {out} and {further}.")
+    elif result.verdict == "not-stronger" and result.luck_adjusted:
+        suggest_review(results, result.candidate, weights)

@@ -5,14 +5,16 @@ from typer import Argument
 
 from raceway_cli.cli import options
 from raceway_cli.cli.options import LIMITS
-from raceway_cli.cli.output import print_result
+from raceway_cli.cli.output import print_result, suggest_next
 from raceway_cli.cli.parsing import option
 from raceway_cli.config.convert import convert
 from raceway_cli.config.parse import read_yaml
 from raceway_cli.errors import BadInput
+from raceway_cli.planning.course import CourseFile
 from raceway_cli.planning.read_plan import read_plan
 from raceway_cli.planning.tournament_file import TournamentFile
 from raceway_cli.reporter import Collector, alert, reporting, warn
+from raceway_cli.results.reader import open_if_begun
 from raceway_cli.results.targets import check_target
 from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.entries import EntryLine, list_entries
@@ -61,6 +63,19 @@ def entries(
             f"`tournament` would stop at {abridged(list(map(plan.shown, broken)))}. To play as "
             "listed, write `broken_bots: exclude`."
         )
+    elif not as_json and any(line.file for line in lines):
+        flags = [] if sandbox is None else ["--sandbox" if sandbox else "--no-sandbox"]
+        words: list[str | Path] = [file, "--out", out, *flags, *home.flags]
+        if _is_for_marks(file, out):
+            suggest_next("mark them", "grade", *words)
+        elif len({bot.name for bot in plan.bots} - set(broken)) >= plan.players:
+            suggest_next("play the games", "tournament", *words)
+
+
+def _is_for_marks(file: Path, out: Path) -> bool:
+    """Whether these results are for `grade`. One file may describe a tournament too."""
+    with open_if_begun(out) as results:
+        return bool(results.header.marking if results else CourseFile(file).scheme)
 
 
 def _table(lines: list[EntryLine]) -> str:
@@ -76,4 +91,4 @@ def _table(lines: list[EntryLine]) -> str:
             rows.append([name, "", "", "", f"unranked: {line.unranked}"])
         for each in line.passed_over:
             rows.append(["", each.file, "", each.first_seen, f"passed over: {each.reason}"])
-    return table_text(["Entrant", "File", "Version", "First seen", ""], rows)
+    return table_text(["Entrant", "File", "Version", "First seen", "Status"], rows)

@@ -6,7 +6,7 @@ from typer import Argument
 
 from raceway_cli.cli import options
 from raceway_cli.cli.options import LIMITS
-from raceway_cli.cli.output import print_result
+from raceway_cli.cli.output import print_result, suggest_next
 from raceway_cli.cli.parsing import number, option
 from raceway_cli.cli.saving import Target
 from raceway_cli.errors import BadInput
@@ -20,7 +20,6 @@ from raceway_cli.reporter import note
 from raceway_cli.running.entering import RunOptions
 from raceway_cli.running.plan import Plan
 from raceway_cli.system.outputs import GRADES
-from raceway_cli.system.shell import join_command
 from raceway_cli.views.grades import grades_csv, grades_summary
 
 _GRADEBOOK = "Gradebook"
@@ -90,8 +89,8 @@ def grade(
     if book:
         marks = {line.id: line.mark for line in sheet.people if line.id and line.mark is not None}
         target.write(book.filled(marks))
-    feedback = join_command(["raceway", "feedback", out, "--out", "feedback", *home.flags])
-    note(f"For each student's page, run: {feedback}")
+    if not as_json:
+        suggest_next("write each student's page", "feedback", out, "--out", "feedback", *home.flags)
 
 
 def _tell_of_deadline(deadline: str, plan: Plan) -> None:

@@ -16,6 +16,7 @@ from raceway_cli.bots.names import name_from
 from raceway_cli.bots.submissions import SubmissionStore
 from raceway_cli.bots.submit import submit
 from raceway_cli.cli import options
+from raceway_cli.cli.next_steps import suggest_review
 from raceway_cli.cli.options import OUTPUT
 from raceway_cli.cli.parsing import Subcommands, number, option
 from raceway_cli.cli.saving import Target
@@ -30,7 +31,7 @@ from raceway_cli.running.plan import MAX_DEALS, Plan
 from raceway_cli.system.outputs import LEADERBOARD
 from raceway_cli.system.sandbox import require_sandbox
 from raceway_cli.text import abridged, quoted
-from raceway_cli.views.checks import check_text
+from raceway_cli.views.checks import check_text, submission_text
 from raceway_cli.views.ladder import render_ladder
 from raceway_cli.views.tables import Format
 
@@ -109,6 +110,8 @@ def add(
     result = add_to_ladder(plan, RunOptions(home, out, weights=weights, **asdict(where)), precision)
     with target.printing():
         print(render_ladder(result, format))
+    if format == "table" and not save and result.luck_adjusted:
+        suggest_review(out, version.source, weights)
 
 
 def _submit(path: Path, name: str | None, home: Home, plan: Plan) -> str:
@@ -118,9 +121,8 @@ def _submit(path: Path, name: str | None, home: Home, plan: Plan) -> str:
     if result.version is None:
         alert(check_text(result.name, result.report))
         raise BrokenBot(f"{result.name} was not submitted, and the ladder stays as it was")
-    source = f"{result.name}@{result.version.number}"
-    note(f"Submitted {source}." if result.is_new else f"Unchanged: this is {source}.")
-    return source
+    note(submission_text(result.name, result.version.number, result.is_new, result.report))
+    return f"{result.name}@{result.version.number}"
 
 
 def show(

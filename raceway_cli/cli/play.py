@@ -12,8 +12,9 @@ from raceway_cli.bots.finding import find_bot, is_human, named
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.seating import names_by_seat, ready, seat_bot
 from raceway_cli.cli import options
+from raceway_cli.cli.next_steps import rules_flags
 from raceway_cli.cli.options import OUTPUT
-from raceway_cli.cli.output import print_json, wants_color
+from raceway_cli.cli.output import print_json, suggest_next, wants_color
 from raceway_cli.cli.parsing import option
 from raceway_cli.cli.saving import Target
 from raceway_cli.cli.telling import narrator, tap
@@ -94,6 +95,15 @@ def play(
                 record = play_game(setup, players, names, seed, story.watch, story.listen)
                 story.end(record)
         _keep(record, found, target, home, debug_flags(sandbox, limits, home))
+        if as_json or record.faults:
+            return
+        if replay and replay.is_file():
+            from raceway_cli.cli.replay import suggest_page  # which is slow to import
+
+            suggest_page(replay, None)
+        elif not bots:
+            opponents = [usual_opponent(setup)] * (len(found) - 1)
+            suggest_next("play a game yourself", "play", "human", *opponents, *rules_flags(rules))
 
 
 play.__doc__ = str(play.__doc__).format(builtins=", ".join(BUILTINS))

@@ -6,12 +6,13 @@ import yaml
 from typer import Argument
 
 from raceway_cli.cli import options
+from raceway_cli.cli.output import suggest_next
 from raceway_cli.cli.parsing import Subcommands
 from raceway_cli.cli.saving import Target
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.engine.registry import added_games, builtin
 from raceway_cli.errors import BadInput
-from raceway_cli.reporter import warn
+from raceway_cli.reporter import note, warn
 from raceway_cli.system.outputs import Output
 from raceway_cli.text import match
 from raceway_cli.views.tables import table_text
@@ -37,6 +38,7 @@ def list_rules() -> None:
             continue
         rows.append([name, "", f"{seats.min} to {seats.max}", f"From {entry_point.dist.name}."])
     print(table_text(["Rules", "Board", "Players", "About"], rows))
+    suggest_next("see the options that you can change", "rules", "show", rows[0][0])
 
 
 def show(
@@ -74,6 +76,9 @@ def show(
     kind = Output("an unedited copy of rules or a board", unedited)
     with Target(save, kind, None if known else Path(name)).printing():
         print(text, end="")
+    if save and save.is_file():
+        note(f"Wrote {save}.")
+        suggest_next("check it after you edit it", "validate", save)
 
 
 rules = Subcommands(

@@ -40,8 +40,10 @@ def seed(
             raise BadInput("give --out, as you will to `raceway tournament`, to keep the seed in")
         if not out.exists() or (out.is_dir() and not any(out.iterdir())):
             draw_seed(read_plan_without_bots(path), out)
-            note(f"The seed is stored in {out}; keep that private.")
+            note(f"The secret seed, which decides all the dice, is in {out}. Keep that private.")
     text = stored_seed(out or path)
     if is_guessable(text) and not reveal:
         warn(GUESSABLE_COMMITMENT)
+    elif not reveal:
+        note("Publish this code, the commitment, to prove later that the seed was not changed:")
     print(printable(text) if reveal else commitment(text))

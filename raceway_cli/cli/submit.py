@@ -5,18 +5,20 @@ from typing import Annotated
 
 from typer import Argument
 
+from raceway_cli.bots.debug import debug_flags
 from raceway_cli.bots.finding import bot_at
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.submit import Submission
 from raceway_cli.bots.submit import submit as submit_bot
 from raceway_cli.cli import options
 from raceway_cli.cli.bot import setups_to_check
+from raceway_cli.cli.next_steps import suggest_rating
 from raceway_cli.cli.parsing import option
 from raceway_cli.errors import BadInput, BrokenBot, DamagedFile
 from raceway_cli.reporter import note
 from raceway_cli.system.sandbox import require_sandbox
 from raceway_cli.system.shell import expand_wildcards
-from raceway_cli.views.checks import check_text
+from raceway_cli.views.checks import check_text, submission_text
 
 
 def submit(
@@ -53,12 +55,8 @@ def submit(
         raise BadInput("--name is for one bot, and there are several")
     submit_one = partial(submit_bot, home=home, setups_for=setups, limits=limits, sandboxed=sandbox)
     if len(paths) == 1:
-        result = submit_one(paths[0], name)
-        _tell(result)
-        if result.version and result.version.rules:  # which a tournament would not heed
-            print(f"Next: raceway ladder add {result.name}")
-        else:
-            print(f"Next: raceway tournament --bot {result.name} --bot greedy --bot expert")
+        version = _tell(submit_one(paths[0], name))
+        suggest_rating(version, rules, debug_flags(sandbox, limits, home))
         return
     _refuse_namesakes(paths, home)
     failed = []
@@ -86,9 +84,10 @@ def _refuse_namesakes(paths: list[Path], home: Home) -> None:
             raise BadInput(f"{other} and {path} are both called {name}; submit one with --name")
 
 
-def _tell(result: Submission) -> None:
-    print(check_text(result.name, result.report))
+def _tell(result: Submission) -> str:
+    """Say how it went, and return the version's name. Raises BrokenBot if the check failed."""
     if result.version is None:
+        print(check_text(result.name, result.report))
         raise BrokenBot(f"{result.name} was not submitted; any earlier version stays as it was")
-    version = f"{result.name}@{result.version.number}"
-    print(f"Submitted {version}." if result.is_new else f"Unchanged: this is {version}.")
+    print(submission_text(result.name, result.version.number, result.is_new, result.report))
+    return f"{result.name}@{result.version.number}"

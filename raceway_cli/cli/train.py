@@ -1,7 +1,9 @@
+from dataclasses import replace
 from typing import Annotated
 
 from raceway_cli.cli import options
-from raceway_cli.cli.output import print_result
+from raceway_cli.cli.next_steps import rules_flags
+from raceway_cli.cli.output import print_result, suggest_next
 from raceway_cli.cli.parsing import number
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.system.machine import usable_cores
@@ -37,4 +39,9 @@ def train(
     setup = rules.setup()
     setup.check_players(players := rules.seats(setup))
     trainer = Trainer(setup, players, home, workers or usable_cores(), seed or random_seed())
-    print_result(trainer.train(minutes * 60), as_json, training_text)
+    training = trainer.train(minutes * 60)
+    print_result(training, as_json, training_text)
+    if training.improved and training.strength and not as_json:
+        table = ["master", *[training.strength.opponent] * (players - 1)]
+        flags = rules_flags(replace(rules, players=None))  # `play` counts its bots
+        suggest_next("watch it play", "play", *table, *flags, *home.flags)

@@ -1,13 +1,16 @@
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from typer import Argument, Exit
 
+from raceway_cli.analysis.evaluators import usual_opponent
 from raceway_cli.bots.archive import archive_ending
 from raceway_cli.bots.bot import Bot, is_bot_file, own_rules, read_bot_file
-from raceway_cli.bots.finding import bot_at
+from raceway_cli.bots.finding import as_typed, bot_at
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
+from raceway_cli.cli.output import suggest_next
 from raceway_cli.cli.parsing import option
 from raceway_cli.config.nodes import Node, Origin
 from raceway_cli.config.parse import read_yaml
@@ -21,6 +24,14 @@ from raceway_cli.reporter import Collector, note, reporting, warn
 from raceway_cli.system.sandbox import require_sandbox
 from raceway_cli.system.shell import expand_wildcards
 from raceway_cli.text import counted, printable
+
+
+class _Valid(NamedTuple):
+    """What a file was found to be. It may have an obvious use: a purpose, and a command."""
+
+    what: str
+    purpose: str = ""
+    command: Sequence[str | Path] = ()
 
 
 def validate(
@@ -42,23 +53,25 @@ def validate(
     Example:
       raceway validate my-track.yaml cup.yaml mybot/bot.yaml
     """
-    passed = [_passes(path, rules, strict, home) for path in files]
+    passed = [_passes(path, rules, strict, home, len(files) == 1) for path in files]
     raise Exit(0 if all(passed) else BadInput.exit_code)
 
 
-def _passes(path: Path, rules: str | None, strict: bool, home: Home) -> bool:
+def _passes(path: Path, rules: str | None, strict: bool, home: Home, is_alone: bool) -> bool:
     collector = Collector()
     warnings = collector.alerts
     try:
         with reporting(collector):
-            what = _check(path, rules, home)
+            valid = _check(path, rules, home)
     except (BadInput, BrokenBot) as error:
         _warn(path, warnings)
         note(f"raceway: {error}")
         return False
     verdict = f"ok but for {counted(len(warnings), 'warning')}" if strict and warnings else "ok"
-    print(printable(f"{path}: {verdict}, {what}"))
+    print(printable(f"{path}: {verdict}, {valid.what}"))
     _warn(path, warnings)
+    if is_alone and valid.command and not warnings:
+        suggest_next(valid.purpose, *valid.command)
     return not (strict and warnings)
 
 
@@ -67,23 +80,25 @@ def _warn(path: Path, warnings: list[str]) -> None:
         note(f"{path}: warning: {warning}")
 
 
-def _check_bot(bot: Bot) -> str:
+def _check_bot(bot: Bot, path: Path, home: Home) -> _Valid:
     if rules := own_rules([bot]):
         load(rules)
-    return f"the bot {bot.name}"
+    is_runnable = path.is_dir() or archive_ending(path) or is_bot_file(path.name)
+    command = ["bot", "check", as_typed(path), *home.flags] if is_runnable else []
+    return _Valid(f"the bot {bot.name}", "check that it plays", command)
 
 
-def _check(path: Path, rules: str | None, home: Home) -> str:
+def _check(path: Path, rules: str | None, home: Home) -> _Valid:
     """Read the file as the kind that its keys suggest, warn of its flaws, and say what it is."""
     if path.is_dir() or archive_ending(path):
-        return _check_bot(bot_at(path, home))
+        return _check_bot(bot_at(path, home), path, home)
     file, named = read_yaml(path), Node(str(path), Origin(str(path)))
 
     def has(*keys: str) -> bool:
         return any(file.get(key) for key in keys)
 
     if is_bot_file(path.name) or has("run", "build"):
-        return _check_bot(read_bot_file(path))
+        return _check_bot(read_bot_file(path), path, home)
     tournament_keys = "bots", "roster", "races", "deals", "rules", "schedule", "seed", "limits"
     if has(*tournament_keys, "marking") and not has("game", "extends"):
         plan = read_plan(path, home)
@@ -106,13 +121,19 @@ def _check(path: Path, rules: str | None, home: Home) -> str:
         flaws = [f"the race {r.name}: {flaw}" for r in plan.races for flaw in r.setup.flaws()]
         for flaw in flaws if plan.races else plan.setup.flaws():
             warn(flaw)
-        return f"a tournament of {counted(len(plan.bots), 'bot')}, not yet built or tried: {names}"
+        what = f"a tournament of {counted(len(plan.bots), 'bot')}, not yet built or tried: {names}"
+        if plan.handins or plan.races or course.scheme or not plan.bots:  # it needs more flags
+            return _Valid(what)
+        return _Valid(what, "play it", ["tournament", path, *home.flags])
     if is_board(file) or (has("name") and not has("board", "extends")):
         setup = load(Node(rules, Origin("--rules")), named) if rules else load_board(named)
-        what = f"a board for {setup.game}"
+        show = ["board", "show", as_typed(path), *(["--rules", rules] if rules else [])]
+        valid = _Valid(f"a board for {setup.game}", "see it", show)
     else:
         setup = load(named)
-        what = f"rules for {setup.title}"
+        table = [usual_opponent(setup)] * setup.usual_players
+        play = ["play", *table, "--rules", as_typed(path)]
+        valid = _Valid(f"rules for {setup.title}", "see a game by these rules", play)
     for flaw in setup.flaws():
         warn(flaw)
-    return f"{what} ({setup.digest})"
+    return valid

@@ -20,7 +20,7 @@ def verify(
         str | None, option("--commitment HASH", "The commitment that was published before.")
     ] = None,
 ) -> None:
-    """Check that games were played on a seed's dice: each deal's seed, every roll, every result.
+    """Check that games were played on a seed's dice: every roll, and every result.
 
     It exits with 1 on a mismatch.
 
@@ -35,7 +35,10 @@ def verify(
         print(_report(path, seed))
     except BadRecord as error:
         raise RacewayError(f"mismatch: {error}") from None
-    print(f"The commitment to this seed is {commitment(seed)}")
+    if published is None:
+        print(f"The code that was published before the games should be {commitment(seed)}")
+    else:
+        print(f"This seed matches the code that was published, {commitment(seed)}")
 
 
 def _report(path: Path, seed: str) -> str:

@@ -91,7 +91,6 @@ def compare(
         lineup = Lineup.of(plan.bots[:1], plan.bots[1:], players)
         candidate, baseline = lineup.contenders[0], lineup.opponents[0][0]
     own = [Lead(players, adjust_luck) for _ in lineup.contenders]
-    low, high = hypotheses.llr_bounds
 
     def play(match: Match) -> None:
         for scores in match.deals():
@@ -103,13 +102,10 @@ def compare(
                 test.add(scores[0])
             if precision is None:
                 is_settled = test.verdict != "undecided"
-                progress = f", LLR {test.llr:+.2f} ({low:.2f}, {high:.2f})"
             else:
-                is_settled, progress = (
-                    test.lead.is_known_to(precision),
-                    f" ±{test.lead.error or 0:.1f}",
-                )
-            match.status = f"Elo {test.lead.elo:+.1f}{progress}"
+                is_settled = test.lead.is_known_to(precision)
+            error = test.lead.error
+            match.status = f"Elo {test.lead.elo:+.1f}" + (f" ±{error:.1f}" if error else "")
             if is_settled or max(match.faults.values(), default=0) > max_faults:
                 break
 
@@ -182,9 +178,7 @@ def _warn_if_the_same(match: Match, candidate: Bot, baseline: Bot) -> None:
 def _judge_faults(match: Match, max_faults: int) -> None:
     """Refuse a verdict that could rest on more forfeits than were allowed."""
     for bot, forfeits in match.faults.most_common():
-        what = (
-            f"{bot} forfeited {counted(forfeits, 'game')} in {counted(match.deals_scored, 'deal')}"
-        )
+        what = f"{bot} forfeited {counted(forfeits, 'game')} of the {match.games:,} played"
         if forfeits <= max_faults:
             warn(f"{what}. The verdict counts those as losses.")
             continue

@@ -94,8 +94,8 @@ class _Progress:
         self._run, self._total = run, len(tables) * deals * run.store.header.games_a_deal
         self._stored = sum(stored.get(table, 0) for table in tables)
         note(
-            f"{counted(self._total, 'game')}: {counted(entries, 'entry', 'entries')} on "
-            f"{rules_in_words(run.plan.setup)}, {counted(deals, 'deal')} against each yardstick"
+            f"Playing {counted(self._total, 'game')} of {rules_in_words(run.plan.setup)}, "
+            f"to mark {counted(entries, 'entry', 'entries')}"
             + (f"; {self._stored:,} are already stored." if self._stored else ".")
         )
 

@@ -180,7 +180,7 @@ class _Study:
             return Trial(bot.name, values, args, None, 0)
         score = lead.share if lead.adjusted_share is None else lead.adjusted_share
         forfeits = f", with {counted(faults[bot.name], 'forfeit')}" if faults[bot.name] else ""
-        note(f"{heading}: {score:.2%}{forfeits}")
+        note(f"{heading}: wins {score:.2%}{forfeits}")
         return Trial(bot.name, values, args, score, faults[bot.name])
 
     def _started(self) -> list[Trial]:

@@ -4,8 +4,18 @@ from collections import Counter
 from statistics import median
 
 from raceway_cli.experiments.grade import GradeLine, GradeSheet
+from raceway_cli.reports.grades import FlagKind
 from raceway_cli.text import counted
 from raceway_cli.views.tables import csv_text
+
+_FLAGS: dict[FlagKind, str] = {
+    "late": "nothing that works came in time",
+    "passed_over": "another hand-in was late or did not work",
+    "close_call": "other dice could change the mark",
+    "yardstick": "an opponent forfeited games",
+    "alike": "plays like another entry",
+    "plays_as": "plays like the starter or another known bot",
+}
 
 
 def grades_csv(sheet: GradeSheet) -> str:
@@ -28,11 +38,14 @@ def grades_summary(sheet: GradeSheet) -> str:
             median(each.error or 0 for each in marked),
         )
         text += (
-            f". The median mark is {mark:.2f} of {sheet.points:g}, and the median error {error:.2f}"
+            f". The median mark is {mark:.2f} of {sheet.points:g}, "
+            f"and the median margin of error is ±{error:.2f}"
         )
     kinds = Counter(kind for line in marked for kind in {flag.kind for flag in line.flags})
     if kinds:
-        text += ".\nFlagged: " + ", ".join(f"{n} {kind}" for kind, n in sorted(kinds.items()))
+        flagged = (f"{n} {kind} ({_FLAGS[kind]})" for kind, n in sorted(kinds.items()))
+        text += f".\nFlagged for you to look at: {', '.join(flagged)}"
     if sheet.unmatched:
-        text += f".\nMatching nobody: {', '.join(stray.file for stray in sheet.unmatched)}"
+        strays = ", ".join(stray.file for stray in sheet.unmatched)
+        text += f".\nFiles that match nobody in the class: {strays}"
     return text + "."

@@ -34,26 +34,39 @@ COLUMNS: dict[str, Callable[[Rung], str]] = {
 }
 
 
+def _columns(ladder: Ladder) -> dict[str, Callable[[Rung], str]]:
+    """The columns that have something to say of this ladder."""
+    return {
+        heading: text
+        for heading, text in COLUMNS.items()
+        if any(text(rung) not in ("", "0") for rung in ladder.standings)
+    }
+
+
 def render_ladder(ladder: Ladder, format: Format) -> str:
+    columns = _columns(ladder)
     if format == "html":
         from raceway_cli.views.pages.ladder import ladder_page
 
-        return ladder_page(ladder, COLUMNS, list(_notes(ladder)))
+        return ladder_page(ladder, columns, list(_notes(ladder)))
     if format == "json":
         return msgspec.json.encode(ladder).decode()
     if format == "csv":
         return csv_text([Rung.__struct_fields__, *map(msgspec.structs.astuple, ladder.standings)])
-    played = f"{counted(ladder.games, 'game')} in {counted(ladder.deals, 'deal')}"
-    rows = [[text(rung) for text in COLUMNS.values()] for rung in ladder.standings]
-    table = Table(f"The ladder of {ladder.bot}: {played}", list(COLUMNS), rows)
+    rows = [[text(rung) for text in columns.values()] for rung in ladder.standings]
+    table = Table(
+        f"The ladder of {ladder.bot}: {counted(ladder.games, 'game')}", list(columns), rows
+    )
     return f"{draw(table, format)}\n\n{draw_notes(_notes(ladder), format)}"
 
 
 def _notes(ladder: Ladder) -> Iterator[str]:
     yield f"Rules: {ladder.rules}, at {counted(ladder.players, 'seat')}."
-    luck = ", with the luck of the dice taken out" if ladder.luck_adjusted else ""
-    yield f"Elo is the lead over {ladder.anchor}{luck}."
+    luck = ", with luck taken out" if ladder.luck_adjusted else ""
+    yield f"Elo is the lead over {ladder.anchor}{luck}. ±95% is its margin of error."
     if len(ladder.versions) > 1:
-        yield "Step is the gain on the version before. One that is less than its ± may be chance."
+        yield "Step is the gain on the version before. A step smaller than its ± may be chance."
+    if any(rung.faults for rung in ladder.standings):
+        yield "Faults are the games that a bot forfeited. They count as losses."
     if any(rung.sweep for rung in ladder.standings):
         yield f"{SWEEP_MARK} {SWEEP_NOTE}"

@@ -10,6 +10,8 @@ from raceway_cli.views.sweep_figures import COURSE
 from raceway_cli.views.tables import table_text
 
 _EXTREMES = 5
+_TURNS = {1: "starter", 2: "2nd", 3: "3rd"}
+_ENDINGS = {"finish": "at the finish", "forfeit": "by forfeit", "round-limit": "at the round limit"}
 
 
 def stats_text(stats: Stats, all_spaces: bool) -> str:
@@ -18,7 +20,7 @@ def stats_text(stats: Stats, all_spaces: bool) -> str:
 
 def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
     title = f"{stats.game} on {stats.board}" if stats.board else stats.game
-    yield f"{title}: {counted(stats.games, 'game')} in {counted(stats.deals, 'deal')}"
+    yield f"{title}: {counted(stats.games, 'game')}"
     if stats.overrides:
         changes = (f"{key}={_as_typed(value)}" for key, value in stats.overrides.items())
         yield printable(f"Rules: {stats.rules}, with " + ", ".join(changes))
@@ -26,17 +28,18 @@ def _sections(stats: Stats, all_spaces: bool) -> Iterator[str]:
         return
     seats = [[f"seat {seat}", _share(share)] for seat, share in enumerate(stats.wins_by_seat)]
     order = [
-        ["starter" if place == 0 else f"{place} after", _share(share)]
-        for place, share in enumerate(stats.wins_by_turn_order)
+        [_TURNS.get(place, f"{place}th"), _share(share)]
+        for place, share in enumerate(stats.wins_by_turn_order, 1)
     ]
     rows = [by_seat + by_order for by_seat, by_order in zip(seats, order, strict=True)]
     yield table_text(["By seat", "Wins ±95%", "By turn order", "Wins ±95%"], rows)
+    endings = ", ".join(f"{n:,} {_ENDINGS[ending]}" for ending, n in stats.endings.items())
     error = f" ±{rounds.error:.1f}" if rounds.error else ""
     yield (
         f"A fair share is {1 / len(seats):.1%}. Shared wins: {stats.shared_wins:.1%} of games.\n"
         f"Rounds: mean {rounds.mean:.1f}{error}, median {rounds.median}; four games in five last "
         f"{rounds.low} to {rounds.high}, and all {rounds.shortest} to {rounds.longest}.\n"
-        "Endings: " + ", ".join(f"{n:,} {ending}" for ending, n in stats.endings.items()) + "."
+        f"How games ended: {endings}."
     )
     course = [
         f"{column.heading}: {column.text(figure)} ({column.meaning})."
@@ -77,4 +80,4 @@ def _places(title: str, places: Sequence[Place], stats: Stats) -> str:
     rows = [[place.label, f"{place.visits:.3f}", f"{place.stops:.3f}"] for place in places]
     if all(place.visits == place.stops for place in stats.spaces):  # nothing is driven over
         return table_text([title, "Landings"], [row[:2] for row in rows])
-    return table_text([title, "Visits", "Stops"], rows)
+    return table_text([title, "Passes or stops", "Stops"], rows)

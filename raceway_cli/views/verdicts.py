@@ -1,5 +1,6 @@
 """What `compare`, `tune` and `train` came to, in words."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from raceway_cli.experiments.compare import Comparison
@@ -15,7 +16,7 @@ _EVEN_ERRORS = 50  # Elo; a wider interval reaches further on one side than on t
 
 def comparison_text(result: Comparison, was_stopped: bool = False) -> str:
     luck = ", with luck taken out" if result.luck_adjusted else ""
-    test = f"LLR {result.llr:+.2f}, testing {result.elo0:g} against {result.elo1:g} Elo"
+    basis = result.luck_basis or ""
     stopped = (
         f"Stopped before a verdict. The lead of {result.candidate} over {result.baseline} so far:"
     )
@@ -23,8 +24,8 @@ def comparison_text(result: Comparison, was_stopped: bool = False) -> str:
         f"Rules: {result.rules}, at {counted(result.players, 'seat')}",
         _elo_text(result.elo, result.error, result.interval) + luck,
         *_shares(result),
-        *([f"Luck is by {result.luck_basis}"] if result.luck_basis else []),
-        *([test] if result.precision is None else []),
+        # The rules settle what else may measure luck, but weights can be swapped.
+        *([f"Luck was measured by {basis}"] if "weights" in basis else []),
         *(f"{bot} forfeited {counted(games, 'game')}" for bot, games in result.faults.items()),
     ]
     return "\n  ".join(map(printable, [stopped if was_stopped else _verdict(result), *details]))
@@ -46,13 +47,13 @@ def _elo_text(elo: float, error: float | None, interval: tuple[float | None, flo
 
 def _share_text(raw: float, adjusted: float | None) -> str:
     """A win share as played, and beside it the one with luck taken out."""
-    return f"{raw:.1%}" if adjusted is None else f"{raw:.1%} ({adjusted:.1%} without luck)"
+    return f"{raw:.1%}" + ("" if adjusted is None else f" ({adjusted:.1%} with luck taken out)")
 
 
 def _verdict(result: Comparison) -> str:
     candidate, baseline = result.candidate, result.baseline
     if result.verdict == "undecided":
-        return f"Undecided: too few deals to tell whether {candidate} is stronger than {baseline}."
+        return f"Undecided: too few games to tell whether {candidate} is stronger than {baseline}."
     if result.verdict == "stronger" and result.elo0 < 0:
         return f"{candidate} passes: it is at most {-result.elo0:g} Elo weaker than {baseline}."
     if result.verdict == "stronger":
@@ -65,14 +66,14 @@ def _verdict(result: Comparison) -> str:
     if result.elo1 <= 0:
         margin = f", by over {-result.elo1:g} Elo" if result.elo1 else ""
         return f"{candidate} fails: it is weaker than {baseline}{margin}."
-    return f"{candidate} is not stronger than {baseline} by {result.elo1:g} Elo."
+    return f"{candidate} is not stronger than {baseline}, or only by less than {result.elo1:g} Elo."
 
 
 def _shares(result: Comparison) -> list[str]:
     won = f"{result.candidate} won {_share_text(result.win_share, result.adjusted_share)}"
-    played = f"{counted(result.games, 'game')} in {counted(result.deals, 'deal')}"
+    played = counted(result.games, "game")
     if result.baseline_share is None:
-        return [f"{won} of {played}; an equal bot would win {1 / result.players:.1%}"]
+        return [f"In {played}, {won}; an equal bot would win {1 / result.players:.1%}"]
     baseline_won = _share_text(result.baseline_share, result.baseline_adjusted_share)
     return [
         f"{played} against {listed(result.against)}, on the same dice for both",
@@ -87,11 +88,11 @@ def tuning_text(result: Tuning) -> str:
         f"Play with {values}" if result.best.args else keep,
         f"Rules: {result.rules}, at {counted(result.players, 'seat')}",
         f"The best of {counted(len(result.trials), 'trial')}: {values}",
-        f"On {counted(result.final_deals, 'deal')} of fresh dice against {listed(result.against)}:",
+        f"Tried again on fresh dice, against {listed(result.against)}:",
         f"  With these values, {result.bot} {_won(result.tuned)}",
     ]
     if result.untuned:
-        lines.append(f"  Without them, it {_won(result.untuned)}")
+        lines.append(f"  With its defaults, it {_won(result.untuned)}")
     if result.elo is not None:
         low, high = result.interval
         is_clear = (low is not None and low > 0) or (high is not None and high < 0)
@@ -108,23 +109,23 @@ def _won(measured: Measured) -> str:
 
 
 def training_text(training: "Training") -> str:
-    played = f"Learnt from {counted(training.games, 'game')}"
+    played = f"`master` learnt new weights from {counted(training.games, 'game')} against itself"
     if training.total_games > training.games:
-        played += f", which makes {training.total_games:,}"
-    lines = [f"{played}."]
+        played += f", which makes {training.total_games:,} in all"
+    lines, lead = [f"{played}."], partial(_lead, players=training.players)
     if training.against_previous:
-        lines.append(f"The new weights against the previous: {_lead(training.against_previous)}")
+        lines.append(f"The new weights against the previous: {lead(training.against_previous)}")
     if check := training.against_greedy:
-        lines.append(f"The new weights against `greedy`: {_lead(check)}")
+        lines.append(f"The new weights against `greedy`: {lead(check)}")
     if training.improved:
-        lines.append(f"`master` now plays by the new weights, {training.weights}.")
+        lines.append("`master` now plays by the new weights.")
     else:
         why = "They trail `greedy`" if check else "That proves no gain"
-        has = f"keeps the weights {training.weights}" if training.weights else "has no weights yet"
+        has = "keeps its previous weights" if training.weights else "has no weights yet"
         lines.append(f"{why}, so `master` {has}.")
         lines.append("The next `train` goes on from the new ones.")
     if strength := training.strength:
-        lines.append(f"`master` against `{strength.opponent}`: {_lead(strength)}")
+        lines.append(f"`master` against `{strength.opponent}`: {lead(strength)}")
     if training.file:
         lines.append(
             f"To judge games by them, pass {printable(join_command(['--weights', training.file]))}"
@@ -132,8 +133,9 @@ def training_text(training: "Training") -> str:
     return "\n".join(lines)
 
 
-def _lead(strength: "Strength") -> str:
+def _lead(strength: "Strength", players: int) -> str:
+    games = counted(strength.deals * players, "game")
     return (
-        f"{strength.elo:+.1f} ± {strength.error:.1f} Elo "
-        f"({strength.win_share:.1%} of {counted(strength.deals, 'deal')}, without luck)"
+        f"Elo {strength.elo:+.1f} ±{strength.error:.1f} "
+        f"({strength.win_share:.1%} of {games}, with luck taken out)"
     )

@@ -30,8 +30,8 @@ def test_rules_narrow_the_check(user):
 
 def test_a_bot_that_does_not_reseed_passes_but_is_told(user):
     printed = user.run("bot", "check", unruly("coin")).stdout
-    assert "Deterministic: no" in printed
-    assert "Latency: median" in printed
+    assert "played the same games differently" in printed
+    assert "answers, typically in" in printed
 
 
 def test_a_crash_shows_the_bots_stderr(user):

@@ -36,7 +36,7 @@ def test_a_line_holds_the_turn_as_sent_with_the_move_and_the_result(user, rules)
     validator("decisions").validate(own[0])
 
     write_lines(user, *own)
-    assert "for lack of `best`" in user.run("bot", "test", "random", "p.jsonl").stdout
+    assert "with no `best`" in user.run("bot", "test", "random", "p.jsonl").stdout
 
 
 def test_a_bot_fails_just_the_lines_where_it_gave_chance_away(user):

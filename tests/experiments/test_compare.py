@@ -115,7 +115,7 @@ def test_faults_are_told_and_are_an_error_past_those_allowed(user):
     compare = ("compare", flaky(user), "random", "--seed", 1, "--raw", "--elo1", 100)
     done = user.run(*compare, "--json", "--out", "r.db", "--max-faults", 1000)
     faults, games = strict_json(done.stdout)["faults"]["flaky"], user.games()
-    assert f"Warning: flaky forfeited {faults} game in {len(games) // 2} deals" in done.stderr
+    assert f"Warning: flaky forfeited {faults} game of the {len(games)} played" in done.stderr
     assert faults == sum(len(game["faults"]) for game in games) and len(games) == user.stored()
     user.run(*compare, "--out", "r.db", "--max-faults", faults)
     one_fewer = user.run(*compare, "--out", "r.db", "--max-faults", faults - 1, status=1)
@@ -130,7 +130,7 @@ def test_the_verdict_shows_both_shares(user):
     compare = ("compare", "expert", "greedy", "--seed", 1, "--max-deals", 10, "--out", "r.db")
     result = user.json(*compare, "--json", status=4)
     assert result["adjusted_share"] != result["win_share"]
-    both = f"won {result['win_share']:.1%} ({result['adjusted_share']:.1%} without luck)"
+    both = f"won {result['win_share']:.1%} ({result['adjusted_share']:.1%} with luck taken out)"
     assert both in user.run(*compare, status=4).stdout
 
 

@@ -40,7 +40,9 @@ def test_the_advice_for_a_board_of_ones_own_runs_as_printed(user, board):
     advice = user.run(*play, status=2).stderr.splitlines()[-1]
     # So short a run may trail `greedy`, and is then run again, as `train` advises.
     runs = (user.shell(f"{advice} --minutes 0.01 --workers 1") for _ in range(20))
-    assert next(run for run in runs if "no weights yet" not in run.stdout).returncode == 0
+    trained = next(run for run in runs if "no weights yet" not in run.stdout)
+    assert trained.returncode == 0
+    assert "master" in user.shell(trained.stderr.split("Next, to watch it play: ")[1]).stdout
     user.run(*play)
 
 
