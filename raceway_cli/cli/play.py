@@ -26,6 +26,7 @@ from raceway_cli.players.builtin import BUILTINS, make_builtin
 from raceway_cli.players.external import running
 from raceway_cli.players.player import Player
 from raceway_cli.players.referee import play_game
+from raceway_cli.players.wire import Limits
 from raceway_cli.reporter import note, warn
 from raceway_cli.results.replay_file import encode_replay
 from raceway_cli.system.console import outlasting_readers
@@ -94,7 +95,7 @@ def play(
                 story.begin(seed)
                 record = play_game(setup, players, names, seed, story.watch, story.listen)
                 story.end(record)
-        _keep(record, found, target, home, debug_flags(sandbox, limits, home))
+        _keep(record, found, target, home, limits, sandbox)
         if as_json or record.faults:
             return
         if replay and replay.is_file():
@@ -139,12 +140,15 @@ def _human(
     )
 
 
-def _keep(record: Record, bots: list[Bot], target: Target, home: Home, flags: list[str]) -> None:
+def _keep(
+    record: Record, bots: list[Bot], target: Target, home: Home, limits: Limits, sandbox: bool
+) -> None:
     """Save the game if asked to, or if there is a fault to reproduce."""
     if not target and record.faults:
         target = Target(home.replays / f"fault-{random_seed()[:8]}.json", REPLAY)
     if target.path:
-        target.write(encode_replay(record))
+        target.write(encode_replay(record, limits={fault.seat: limits for fault in record.faults}))
+        flags = debug_flags(sandbox, limits, home)
         for fault in record.faults:
             command = debug_command(bots[fault.seat], target.path, fault.seat, None, flags)
             note(f"To reproduce the fault of {record.bots[fault.seat]}:\n  {command}")

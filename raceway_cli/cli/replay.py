@@ -68,10 +68,12 @@ def replay(
     except BadRecord as error:
         raise (RacewayError if verify else BadRecord)(str(error)) from None
 
-    origin = None
+    origin, limits = None, {}
     if game:
         with open_results(path) as results:
-            origin = results.origin(results.row(game))
+            row = results.row(game)
+            origin = results.origin(row)
+            limits = {f.seat: results.limits_of(row.labels[f.seat]) for f in record.faults}
             author = None if author is None else results.entrants.find(author, path)[0]
     if author is not None:
         record = _for_author(record, author)
@@ -83,7 +85,7 @@ def replay(
         page.write(_page_of(shown, home, weights).encode())
         note(f"Wrote {html}. Open it in a browser.")
     if save:
-        copy.write(encode_replay(record, origin))
+        copy.write(encode_replay(record, origin, limits))
     if as_json:
         print_json(record.summary())
     elif not html and not save:

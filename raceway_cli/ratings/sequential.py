@@ -56,11 +56,6 @@ class Hypotheses(Struct, frozen=True):
                     f"{MAX_ERROR_RATE}, such as 0.05"
                 )
 
-    @property
-    def llr_bounds(self) -> tuple[float, float]:
-        """The values of `llr` at which the test stops."""
-        return log(self.beta), -log(self.alpha)
-
 
 class _Bets:
     """The bets against both hypotheses, on one kind of share that lies from `low` to `high`."""

@@ -31,7 +31,8 @@ def with_luck(results: Results, home: Home, weights: Path | None, workers: int |
     """The results with every game's luck in them: in a temporary copy, if they are read-only."""
     evaluators = Evaluators.judging(results.setup, results.header.players, home.cache, weights)
     measured = change_or_copy(results, partial(_measure, evaluators, home, workers))
-    note(f"Luck in {results.path} is by {evaluators.basis}.", once=True)
+    if evaluators.given:
+        note(f"Luck was measured by {evaluators.basis}.", once=True)
     if measured is not results:
         alert(f"{results.path} is read-only, so the luck that was measured is not kept.")
     return measured

@@ -53,7 +53,7 @@ LEADERBOARD = Output(
 )
 SWEEP = Output(
     "a sweep",
-    rf'{_PAGE}|\{{"seed":.*,"skill_deals":|.*setup,seats,bot,|.* deals each{_HEADINGS}Variant\b',
+    rf'{_PAGE}|\{{"seed":.*,"skill_deals":|.*setup,seats,bot,|.* each{_HEADINGS}Variant\b',
 )
 # Lists of games are not among these, since a bot may learn from one.
 _REPORT = Output(

@@ -78,7 +78,7 @@ def title(sweep: Sweep, changes: Sequence[str]) -> str:
         *changes,
         *([counted(min(seats), "player")] if len(seats) == 1 else ()),
     ]
-    size = f"{counted(len(sweep.variants), 'variant')}, {counted(sweep.deals, 'deal')} each"
+    size = f"{counted(len(sweep.variants), 'variant')}, {counted(sweep.deals, 'game')} each"
     return f"{', '.join(shared)}: {size}" if shared else size
 
 
@@ -109,10 +109,7 @@ def notes(sweep: Sweep) -> Iterator[str]:
         yield f"--bot makes one bot play them all. --seed {sweep.seed} gives these dice again."
     yield "± is the margin of error, at 95%. A figure that never varied has none."
     if len(sweep.variants) > 1:
-        yield "A deal is the dice of one game, and every variant plays the same deals."
-        yield "A difference is from the first variant."
-    else:
-        yield "A deal is the dice of one game."
+        yield "All variants get the same dice, and each difference is from the first."
     if any("against_random" in variant.figures for variant in sweep.variants):
         games = counted(sweep.skill_deals, "game")
         yield f'The "v." columns show how much skill counts, from {games} in each seat.'

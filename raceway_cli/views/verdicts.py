@@ -25,7 +25,7 @@ def comparison_text(result: Comparison, was_stopped: bool = False) -> str:
         _elo_text(result.elo, result.error, result.interval) + luck,
         *_shares(result),
         # The rules settle what else may measure luck, but weights can be swapped.
-        *([f"Luck was measured by {basis}"] if "weights" in basis else []),
+        *([f"Luck was measured by {basis}"] if "given weights" in basis else []),
         *(f"{bot} forfeited {counted(games, 'game')}" for bot, games in result.faults.items()),
     ]
     return "\n  ".join(map(printable, [stopped if was_stopped else _verdict(result), *details]))

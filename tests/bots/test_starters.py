@@ -87,7 +87,8 @@ def test_a_starter_overwrites_nothing(user):
 
 @pytest.mark.slow
 def test_the_manuals_first_gain_is_one(user):
-    snippet = re.search(r"```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)[1]
+    guide = (ROOT / "docs/guide-authors.md").read_text(encoding="utf-8")
+    snippet = re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1]
     user.run("bot", "new", "python", "mybot")
     user.run("submit", "mybot")
     rules = ("--rules", "rolling-raceway", "--seed", 1)

@@ -70,7 +70,7 @@ def test_a_course_from_the_commitment_to_an_entrants_check_of_the_dice(user):
     hand_in(user, f"x_{IDS['Hotel']}_2_own.py", script(7), day=1)
     hand_in(user, f"x_{IDS['Golf']}_2_worse.py", "def (:", day=1)
     told, unranked = night()
-    assert re.findall(r"Playing (\w+)", told) == ["Hotel"] * 3
+    assert re.findall(r"Playing (\w+) .*again", told) == ["Hotel"] * 3
     assert unranked.keys() == {*IDS, "greedy"}
     assert (unranked["Lima"], unranked["Golf"]) == ("", "")
     assert re.search(r"Passing over \S+worse.py of Golf", told)
