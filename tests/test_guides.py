@@ -40,7 +40,7 @@ def lines_of(lines, varying):
 @pytest.mark.slow
 def test_the_guide_for_authors(user):
     follow(user, "authors", TIMES)
-    assert "mybot@2" in user.run("ladder", "ladder.db").stdout
+    assert "mybot@2" in user.run("ladder").stdout
 
 
 @pytest.mark.slow

@@ -259,5 +259,5 @@ class User:
 
     def end_processes(self):
         for process in self.started:
-            process.kill()
-            process.wait()
+            with process:  # or its open pipes would be warned of in some later test
+                process.kill()

@@ -67,7 +67,7 @@ def transcript(
             yield wire.End(outcome.ranks, outcome.ending, outcome.rounds, position.state), None
 
 
-def debug_flags(sandboxed: bool, limits: wire.Limits, home: Home) -> list[str]:
+def surroundings_flags(sandboxed: bool, limits: wire.Limits, home: Home) -> list[str]:
     """The flags that give a bot the surroundings that it had in a game."""
     flags = ["--sandbox"] if sandboxed else []
     return flags + limit_flags(limits, wire.Limits()) + home.flags

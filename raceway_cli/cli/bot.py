@@ -9,7 +9,7 @@ from typer import Argument, Exit
 
 from raceway_cli.bots.bot import Bot
 from raceway_cli.bots.check import check_bot, usual_setups
-from raceway_cli.bots.debug import debug_flags
+from raceway_cli.bots.debug import surroundings_flags
 from raceway_cli.bots.finding import as_typed, find_bot, is_reserved
 from raceway_cli.bots.position_tests import read_tests, run_tests
 from raceway_cli.bots.seating import builtin_in, program_of, seat_bot
@@ -140,7 +140,7 @@ def check(
     tried = list(dict.fromkeys(label for label, _, _ in setups))
     print_result(report, as_json, partial(check_text, found.name, tried=tried))
     if report.passed and not as_json and not entry.course and (typed := _for_ladder(bot, found)):
-        suggest_rating(typed, rules, debug_flags(entry.is_sandboxed, limits, home))
+        suggest_rating(typed, rules, surroundings_flags(entry.is_sandboxed, limits, home))
     raise Exit(0 if report.passed else 1)
 
 

@@ -5,7 +5,7 @@ from typer import Argument
 
 from raceway_cli.cli import options
 from raceway_cli.cli.options import LIMITS
-from raceway_cli.cli.output import print_result, suggest_next
+from raceway_cli.cli.output import print_result, suggest_next, unused_name
 from raceway_cli.cli.parsing import option
 from raceway_cli.config.convert import convert
 from raceway_cli.config.parse import read_yaml
@@ -67,8 +67,11 @@ def entries(
         flags = [] if sandbox is None else ["--sandbox" if sandbox else "--no-sandbox"]
         words: list[str | Path] = [file, "--out", out, *flags, *home.flags]
         if _is_for_marks(file, out):
-            suggest_next("mark them", "grade", *words)
-        elif len({bot.name for bot in plan.bots} - set(broken)) >= plan.players:
+            suggest_next("mark them", "grade", *words, "--save", unused_name("marks", ".csv"))
+        elif (
+            plan.schedule != "knockout"
+            and len({bot.name for bot in plan.bots} - set(broken)) >= plan.players
+        ):
             suggest_next("play the games", "tournament", *words)
 
 

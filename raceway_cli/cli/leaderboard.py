@@ -51,6 +51,13 @@ class RatingOptions(OptionGroup):
     )
     workers: options.Workers = None
 
+    @property
+    def flags(self) -> list[str]:
+        """Those that make another command rate alike. Only the user may ask for --reveal."""
+        luck = {None: [], True: ["--adjust-luck"], False: ["--no-adjust-luck"]}[self.adjust_luck]
+        anchor = [f"--anchor={self.anchor.bot}={self.anchor.elo:g}"] if self.anchor else []
+        return [*luck, *anchor]
+
     def standings(
         self, paths: Sequence[Path], weights: Path | None = None, **more: Any
     ) -> Standings:

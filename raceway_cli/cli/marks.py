@@ -1,9 +1,10 @@
 from raceway_cli.cli import options
 from raceway_cli.cli.leaderboard import MergingOptions
 from raceway_cli.cli.saving import Target
-from raceway_cli.reporter import note
+from raceway_cli.reporter import note, warn
 from raceway_cli.running.unfinished import refuse_unfinished
 from raceway_cli.system.outputs import MARKS
+from raceway_cli.views.bracket import ROUGH_RATINGS
 from raceway_cli.views.leaderboard import marks_csv
 from raceway_cli.views.leaderboard_figures import secret_note
 
@@ -24,6 +25,8 @@ def marks(
     standings = merging.standings(results)
     if standings.secret_races:
         note(secret_note(standings))
+    if standings.bracket:
+        warn(ROUGH_RATINGS)
     with target.printing():
         # Without a byte order mark, Excel takes UTF-8 for the system's code page.
         print("\ufeff" + marks_csv(standings))

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from datetime import timedelta
+from itertools import count
 from pathlib import Path
 from time import monotonic
 from typing import Any, TextIO, TypeVar
@@ -34,6 +35,12 @@ def print_result(result: T, as_json: bool, in_words: Callable[[T], str]) -> None
 def suggest_next(purpose: str, *words: str | Path) -> None:
     """End a command's output with the raceway command to try next, which must run as printed."""
     note(f"Next, to {purpose}: {join_command(['raceway', *words])}")
+
+
+def unused_name(stem: str, suffix: str) -> str:
+    """A name for a suggested command to write to, which no file has yet."""
+    names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def wants_color(stream: TextIO) -> bool:

@@ -7,7 +7,7 @@ from typer import Argument
 
 from raceway_cli.analysis.evaluators import Evaluators, usual_opponent
 from raceway_cli.bots.bot import Bot
-from raceway_cli.bots.debug import debug_command, debug_flags
+from raceway_cli.bots.debug import debug_command, surroundings_flags
 from raceway_cli.bots.finding import find_bot, is_human, named
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.seating import names_by_seat, ready, seat_bot
@@ -148,7 +148,7 @@ def _keep(
         target = Target(home.replays / f"fault-{random_seed()[:8]}.json", REPLAY)
     if target.path:
         target.write(encode_replay(record, limits={fault.seat: limits for fault in record.faults}))
-        flags = debug_flags(sandbox, limits, home)
+        flags = surroundings_flags(sandbox, limits, home)
         for fault in record.faults:
             command = debug_command(bots[fault.seat], target.path, fault.seat, None, flags)
             note(f"To reproduce the fault of {record.bots[fault.seat]}:\n  {command}")

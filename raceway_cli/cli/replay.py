@@ -1,5 +1,3 @@
-import os
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +8,7 @@ from raceway_cli.analysis.review import review_game
 from raceway_cli.bots.home import Home
 from raceway_cli.cli import options
 from raceway_cli.cli.options import OUTPUT
-from raceway_cli.cli.output import print_json, suggest_next
+from raceway_cli.cli.output import print_json, suggest_next, unused_name
 from raceway_cli.cli.parsing import option
 from raceway_cli.cli.records import is_contest, read_record
 from raceway_cli.cli.saving import Target
@@ -104,8 +102,7 @@ def replay(
 
 def suggest_page(path: Path, game: str | None, *flags: str | Path) -> None:
     """Name the command that makes a page of the game, in a file that is not there yet."""
-    names = (f"game-{number}.html" if number > 1 else "game.html" for number in count(1))
-    free = next(name for name in names if not os.path.lexists(name))
+    free = unused_name("game", ".html")
     which = ["--game", game] if game else []
     suggest_next("watch it in a browser", "replay", path, *which, *flags, "--html", free)
 

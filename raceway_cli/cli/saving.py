@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import BinaryIO
 
+from raceway_cli.reporter import note
 from raceway_cli.results.targets import check_target
 from raceway_cli.system.files import is_stream, replacing
 from raceway_cli.system.outputs import Output
@@ -37,6 +38,8 @@ class Target:
             text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="\n")
             with text, redirect_stdout(text):
                 yield
+        if self.path and self.path.suffix == ".html":
+            note(f"Wrote {self.path}. Open it in a browser.")
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:

@@ -47,7 +47,7 @@ def site(
     files = pages.files(home.cache, merging.rating.workers or usable_cores())
     size = fill("site", out, files, home.drafts)
     note(
-        f"Wrote a site of {counted(len(pages.bot_files), 'bot')} and "
+        f"Wrote a site of {counted(len(standings.leaderboard.standings), 'ranked bot')} and "
         f"{len(pages.games):,} of {counted(standings.leaderboard.games, 'game')}, "
         f"in {size / 1e6:.1f} MB. Open {out / 'index.html'} in a browser."
     )

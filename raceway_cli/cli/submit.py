@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from raceway_cli.bots.debug import debug_flags
+from raceway_cli.bots.debug import surroundings_flags
 from raceway_cli.bots.finding import bot_at
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.submit import Submission
@@ -56,7 +56,7 @@ def submit(
     submit_one = partial(submit_bot, home=home, setups_for=setups, limits=limits, sandboxed=sandbox)
     if len(paths) == 1:
         version = _tell(submit_one(paths[0], name))
-        suggest_rating(version, rules, debug_flags(sandbox, limits, home))
+        suggest_rating(version, rules, surroundings_flags(sandbox, limits, home))
         return
     _refuse_namesakes(paths, home)
     failed = []

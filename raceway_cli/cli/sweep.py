@@ -3,7 +3,7 @@ from itertools import product
 from math import prod
 from typing import Annotated
 
-from raceway_cli.bots.debug import debug_flags
+from raceway_cli.bots.debug import surroundings_flags
 from raceway_cli.bots.finding import find_bot, refuse_human
 from raceway_cli.cli import options
 from raceway_cli.cli.next_steps import rules_flags
@@ -72,7 +72,7 @@ def sweep(
         varied = [word for text in vary or () for word in ("--vary", text)]
         words = [*rules_flags(rules), *varied, "--seed", seed, "--deals", str(more)]
         if bot is not None:
-            words += ["--bot", bot, *debug_flags(sandbox, contender.limits, home)]
+            words += ["--bot", bot, *surroundings_flags(sandbox, contender.limits, home)]
         suggest_next("settle what is too close to call", "sweep", *words)
 
 

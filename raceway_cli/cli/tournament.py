@@ -99,6 +99,8 @@ def tournament(
         note(f"Every race is secret; `{command}` rates them.")
     else:
         output.print(rating.standings([path], weights), target)
-        if output.format == "table" and not output.save:
+        if output.format == "table" and not output.save and not weights:
             site = Path(f"{out.stem}-site" if out else "site")
-            suggest_next("browse the standings and games", "site", path, "--out", site)
+            suggest_next(
+                "browse the standings and games", "site", path, "--out", site, *rating.flags
+            )

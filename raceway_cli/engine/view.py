@@ -69,15 +69,15 @@ class BoardView(ABC):
     finish: int
 
     @abstractmethod
-    def cell_legend(self) -> list[tuple[Face, str]]:
+    def legend(self) -> list[tuple[Face, str]]:
         """Each kind of cell, and what it means."""
 
     def card_legend(self) -> list[tuple[Face, str]]:
         """Each kind of card, and what the rules let it do."""
         return []
 
-    def legend(self) -> list[tuple[Face, str]]:
-        return self.cell_legend() + self.card_legend()
+    def whole_legend(self) -> list[tuple[Face, str]]:
+        return self.legend() + self.card_legend()
 
     @abstractmethod
     def reminder(self) -> str:

@@ -38,7 +38,7 @@ def env(
     """A PettingZoo environment in which the agents `seat_0`, `seat_1` and so on take turns.
 
     There are two agents, unless you give `players`. An agent's mask is
-    `observation["action_mask"]`. The other arguments are as for `gym_env`.
+    `observation["action_mask"]`. `board`, `overrides` and `render_mode` are as for `gym_env`.
     """
     with _needing_the_extra():
         from raceway_cli.envs.aec import AecEnv

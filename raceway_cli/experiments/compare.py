@@ -26,6 +26,7 @@ class Comparison(Struct, frozen=True):
     `against` is the pool, if any, and the baseline's shares are its own against that pool.
     `luck_basis` says in words what luck was measured by, and `rules` what was played.
     `precision` is the `error` at which it was to stop, if any; the interval then gives the verdict.
+    `llr` is the log of the larger of the test's two capitals, or 0 while both are below 1.
     """
 
     verdict: Verdict

@@ -26,7 +26,9 @@ class GradeLine(Struct, frozen=True):
     - `id`, `name`: as in the roster. Without one, `id` is null.
     - `public_name`, `bot`: their name in public, and the one in the games.
     - `mark`: the sum of the `criteria`. If nothing plays it is null, and `reason` says why.
-    - `error`: how far from it the mark may lie that endless deals would give, at 95%.
+    - `error`: how far from it the mark may lie that endless deals would give, at 95%. It adds
+      up the criteria's: the jackknife's for `between`, and for `beats` all its points in a close
+      call.
     - `file`, `content`: the hand-in that played, and the fingerprint of that version.
     """
 

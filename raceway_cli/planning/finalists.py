@@ -56,11 +56,11 @@ def find_finalists(top: int, path: Path, adjust_luck: bool, home: Home) -> Final
         last, first_out = rows[top - 1], rows[top]
         if last.rank == first_out.rank:
             raise BadInput(
-                f"top: {last.bot} and {first_out.bot} are level for the last seat; "
+                f"top: {last.bot} and {first_out.bot} are level for the last seat in the final; "
                 "play more deals, or seat more or fewer"
             )
         if last.close_to_next:
-            warn(f"{last.bot} has the last seat, but is not clearly ahead of the next.")
+            warn(f"{last.bot} is the last to qualify, but is not clearly ahead of the next.")
     people = {}
     for name in (row.bot for row in rows[:top]):
         if name in standings.roster_ids:

@@ -5,7 +5,7 @@ from heapq import nlargest
 
 from msgspec import structs
 
-from raceway_cli.bots.debug import SeatInGame, debug_command, debug_flags
+from raceway_cli.bots.debug import SeatInGame, debug_command, surroundings_flags
 from raceway_cli.bots.home import Home
 from raceway_cli.engine.record import Fault, Record
 from raceway_cli.players.wire import Limits
@@ -22,7 +22,7 @@ def reproductions(results: Results, row: Row, faults: Sequence[Fault], home: Hom
         label = row.labels[fault.seat]
         bot = results.entrants.by_label[label].bot
         # The limits need no flags, since the results file has them.
-        flags = debug_flags(results.header.is_sandboxed(bot.name), Limits(), home)
+        flags = surroundings_flags(results.header.is_sandboxed(bot.name), Limits(), home)
         commands.append(debug_command(bot, results.path, fault.seat, row.id, flags))
     return commands
 

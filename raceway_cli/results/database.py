@@ -24,6 +24,7 @@ APPLICATION_ID = int.from_bytes(outputs.APPLICATION_ID)
 SCHEMA = (
     "CREATE TABLE tournament (header TEXT NOT NULL)",
     "CREATE TABLE bots (name TEXT PRIMARY KEY, entry TEXT NOT NULL, conduct TEXT NOT NULL)",
+    # `faults` and `info` are NULL when empty, and `luck` until it is measured.
     """CREATE TABLE games (
         deal INTEGER NOT NULL, names TEXT NOT NULL, bots TEXT NOT NULL, ranks TEXT NOT NULL,
         faults TEXT, luck TEXT, rounds INTEGER NOT NULL, ending TEXT NOT NULL,

@@ -26,7 +26,9 @@ def as_json(value: object) -> str:
 
 
 class StoredFault(Struct, frozen=True):
-    """Why a seat forfeited, at the index of which decision (null: before the game)."""
+    """Why a seat forfeited, at the index of which decision (null: before the game).
+
+    A negative `exit_status` is a signal."""
 
     seat: int
     kind: Literal["start", "timeout", "crash", "malformed", "illegal", "retired"]
@@ -34,7 +36,6 @@ class StoredFault(Struct, frozen=True):
     decision: int | None = None
     stderr: str = ""
     exit_status: int | None = None
-    """Negative for a signal."""
     timing: str | UnsetType = UNSET
     """For a timeout, how long the bot took and how much CPU it got."""
     time_ms: tuple[int, ...] | UnsetType = UNSET

@@ -10,7 +10,7 @@ from raceway_cli.bots.version import Version
 from raceway_cli.engine.dice import random_seed
 from raceway_cli.errors import BadInput
 from raceway_cli.reporter import note, warn
-from raceway_cli.results.deals import EXTRA_DEALS, commitment, is_guessable, race_seed
+from raceway_cli.results.deals import EXTRA_DEALS, commitment, is_guessable, name_of, race_seed
 from raceway_cli.results.entrants import Entrants, HandIn
 from raceway_cli.results.store import Store
 from raceway_cli.results.stored import Header, Seeding, StoredLimits
@@ -65,7 +65,10 @@ def check(
         _refuse_leaving_the_sandbox(store, plan, known)
 
     versioning = Versioning(plan, store if old else None, season)
-    versioning.enter_all(versions, redo, redo_changed)
+    is_drawn = bool(old and old.seeding)
+    versioning.enter_all(versions, redo, redo_changed or is_drawn)
+    if is_drawn:
+        _refuse_new_versions(store, plan, versioning)
     header.current, header.generations = versioning.current, versioning.generations
     stored = store.handins() if old else {}
     handins = {
@@ -160,6 +163,10 @@ def _refuse_other_bracket(store: Store, plan: Plan, known: Collection[str]) -> N
         what = f"the schedule `{old.schedule}`"
     elif not plan.bots:  # only its seed is asked for
         return
+    elif new := [plan.shown(bot) for bot in plan.seeds if bot not in old.seeding.bots]:
+        what = f"a knockout that began without {abridged(new)}"
+    elif gone := [plan.shown(bot) for bot in old.seeding.bots if bot not in plan.seeds]:
+        what = f"a knockout with {abridged(gone)}, which would now not play"
     elif plan.seeds != old.seeding.bots:
         what = f"a knockout of {abridged(list(map(plan.shown, old.seeding.bots)))}, in that order"
     elif plan.deals != old.deals:
@@ -167,6 +174,16 @@ def _refuse_other_bracket(store: Store, plan: Plan, known: Collection[str]) -> N
     else:
         return
     raise BadInput(f"{store.path} holds {what}. Run it as it was, or give another --out")
+
+
+def _refuse_new_versions(store: Store, plan: Plan, versioning: Versioning) -> None:
+    """To play a bot's ties again would undo those that came after them."""
+    labels = sorted(versioning.by_label.keys() - store.entrants.by_label.keys())
+    if changed := [plan.shown(name_of(label)) for label in labels]:
+        raise BadInput(
+            f"{store.path} holds a knockout, whose ties cannot be played again by a new version "
+            f"of {abridged(changed)}. Run it as it was, or give another --out"
+        )
 
 
 def _refuse_other_dice(store: Store, plan: Plan, known: Collection[str]) -> None:

@@ -93,7 +93,7 @@ def bot_review_text(review: BotReview) -> str:
         if not is_played_out:
             return "\n\n".join(parts)
     shown = review.worst if is_played_out else review.worst[:_WORST_SHOWN]
-    more = f" (--json has {len(review.worst)})" if len(shown) < len(review.worst) else ""
+    more = " (--json has more)" if len(shown) < len(review.worst) else ""
     parts.append(f"Worst decisions{more}:" if shown else "No mistakes.")
     for worst in shown:
         told = _mistake(worst.mistake, f"game {worst.game}", _position(worst.mistake.line))

@@ -7,6 +7,10 @@ from raceway_cli.text import counted
 from raceway_cli.views.tables import Table
 
 ONLY_A_SHOW = "A knockout is a show, and the dice decide much of it."
+ROUGH_RATINGS = (
+    "Ratings from a knockout's few games are rough. For who is strongest, go by those of a round "
+    "robin, such as one that the bots qualified in."
+)
 
 
 def wins_text(wins: float) -> str:
@@ -36,7 +40,7 @@ def bracket_table(rounds: Sequence[Round]) -> Table:
     ]
     winner = rounds[-1].ties[0].winner
     title = f"{winner} wins the knockout" if winner else "The knockout so far"
-    return Table(title, ["Round", "Bot (seed)", "Against", "Wins", "Note"], rows)
+    return Table(title, ["Round", "Bot (seeded)", "Against", "Wins", "Note"], rows)
 
 
 def _seeded(side: Side) -> str:

@@ -43,7 +43,7 @@ def grades_summary(sheet: GradeSheet) -> str:
         )
     kinds = Counter(kind for line in marked for kind in {flag.kind for flag in line.flags})
     if kinds:
-        flagged = (f"{n} {kind} ({_FLAGS[kind]})" for kind, n in sorted(kinds.items()))
+        flagged = (f"{n} as `{kind}` ({_FLAGS[kind]})" for kind, n in sorted(kinds.items()))
         text += f".\nFlagged for you to look at: {', '.join(flagged)}"
     if sheet.unmatched:
         strays = ", ".join(stray.file for stray in sheet.unmatched)

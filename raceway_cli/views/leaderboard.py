@@ -10,7 +10,7 @@ from raceway_cli.reports.bracket import Round
 from raceway_cli.reports.standings import RaceStandings, Standings
 from raceway_cli.text import counted
 from raceway_cli.views import leaderboard_figures as figures
-from raceway_cli.views.bracket import ONLY_A_SHOW, bracket_table
+from raceway_cli.views.bracket import ONLY_A_SHOW, ROUGH_RATINGS, bracket_table
 from raceway_cli.views.leaderboard_figures import Column, Times
 from raceway_cli.views.tables import Format as Format
 from raceway_cli.views.tables import Table, csv_text, draw, draw_notes
@@ -95,7 +95,7 @@ def render(
     ]
     if standings.bracket:
         parts.append(draw(bracket_table(standings.bracket), format))
-        parts.append(draw_notes([f"{ONLY_A_SHOW} For who is strongest, see the ratings."], format))
+        parts.append(draw_notes([ONLY_A_SHOW, ROUGH_RATINGS], format))
     if standings.unranked:
         rows = [[entry.bot, entry.reason] for entry in standings.unranked]
         parts.append(draw(Table("Unranked", ["Bot", "Why"], rows), format))

@@ -11,7 +11,7 @@ from msgspec import Struct
 from raceway_cli.text import printable
 
 Format = Literal["table", "markdown", "csv", "json", "latex", "html"]
-_TEXT_COLUMNS = ("Bot", "Why", "Variant", "Note", "Round", "Bot (seed)", "Against")
+_TEXT_COLUMNS = ("Bot", "Why", "Variant", "Note", "Round", "Bot (seeded)", "Against")
 
 
 class Table(Struct):

@@ -139,4 +139,5 @@ def test_the_time_that_was_left_is_sent_again(user):
     user.run(*debug, *limits, "--input", "in.jsonl")
     assert (user.folder / "in.jsonl").read_text() == seen
     assert f"unruly > {seen.splitlines()[-1]}" in user.run(*debug, *limits, "--wire").stderr
-    assert '"time_ms":9' in user.run(*debug, "--move-ms", 7500, "--wire").stderr.splitlines()[-2]
+    slower = user.run(*debug, "--move-ms", 7500, "--wire")  # with the file's bank, which is full
+    assert '"time_ms":7900' in slower.stderr.splitlines()[-2]

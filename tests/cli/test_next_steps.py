@@ -147,7 +147,8 @@ def test_the_entries_lead_to_the_games_or_to_marks_and_feedback(user):
     played = follow(user, user.run("entries", "my cup.yaml", "--out", "cup.db", *home))
     assert "Ada" in played.stdout
     marked = follow(user, user.run("entries", "my course.yaml", "--out", "my marks.db", *home))
-    assert marked.stdout.startswith("id,name,mark,") and len(lines(marked)) <= 10
+    assert (user.folder / "marks.csv").read_text("utf-8-sig").startswith("id,name,mark,")
+    assert len(lines(marked)) <= 10
     follow(user, marked)
     assert (user.folder / "feedback/s1.html").is_file()
 

@@ -85,14 +85,14 @@ def test_it_resumes_to_the_same_games_and_gives_no_marks_before(user, lost):
     assert "not finished" in user.run("leaderboard", "r.db").stdout
     assert user.run(*command).stdout == whole
     assert user.games() == games
-    user.run("marks", "r.db")
+    assert "are rough" in user.run("marks", "r.db").stderr
 
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
         ((*bots("random", "greedy"), "--deals", 2), "a knockout of greedy, random, in that order"),
-        ((*bots("greedy", "random", "expert"), "--deals", 2), "a knockout of greedy, random"),
+        ((*bots("greedy", "random", "expert"), "--deals", 2), "began without expert"),
         ((*bots("greedy", "random"), "--deals", 3), "a knockout with `deals: 2`"),
     ],
 )
@@ -148,14 +148,18 @@ def test_the_seeds_do_not_give_away_the_order_of_a_roster(user):
     seeds = {side["seed"]: side["bot"] for tie in ties(user) for side in tie["sides"]}
     assert seeds == {1: "a", 2: "b", 3: "c"}
 
+    hand_in(user, "b.py", script(5), day=1)
+    assert "new version of b" in user.refused("tournament", "k.yaml", "--out", "r.db")
+    (user.folder / "entries/b.py").unlink()
+    assert "would now not play" in user.refused("tournament", "k.yaml", "--out", "r.db")
 
-def test_a_new_version_plays_its_ties_again(user):
+
+@pytest.mark.parametrize("flags", [(), ("--replay-changed",), ("--replay-bot", "mine")])
+def test_no_new_version_can_undo_a_tie(user, flags):
     command = (*KNOCKOUT, *bots(user.unruly_folder("mine", "raise"), "random"), "--deals", 2)
     user.run(*command)
     user.unruly_folder("mine")
-    user.run(*command, "--replay-changed")
-    [tie] = ties(user)
-    assert "mine@2" in tie["deciding_game"] and names(tie) == ["mine", "random"]
+    assert "by a new version of mine" in user.refused(*command, *flags)
 
 
 def test_the_bracket_is_not_shown_without_one_of_its_bots(user):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from raceway_cli.system.shell import split_command
 from tests.user import PYTHON_STARTER, ROOT, bots, unruly, wait_until
 
 
@@ -98,6 +99,14 @@ def test_a_hundred_million_games_begin_at_once_and_can_be_rated_meanwhile(user):
     early = user.json("leaderboard", "r.db", "--format", "json")
     assert early["games"] == 2 * early["deals"] > 0
     assert running.poll() is None
+
+
+def test_the_suggested_site_rates_as_the_table_did(user):
+    flags = ("--deals", 5, "--seed", 3, "--adjust-luck", "--anchor", "greedy=1000", "--out", "r.db")
+    done = user.run("tournament", *bots("greedy", "random"), *flags)
+    user.run(*split_command(done.stderr.splitlines()[-1].partition(": ")[2])[1:])
+    page = (user.folder / "r-site/index.html").read_text(encoding="utf-8")
+    assert "Adjusted" in page and "+1000.0" in page
 
 
 def test_with_no_seed_and_no_out_both_can_be_found(user):

@@ -48,5 +48,5 @@ def test_a_close_call_suggests_the_same_sweep_with_more_games(user):
     flags = ("--rules", "rolling-raceway", "--set", "laps=1", "--bot", "greedy", "--deals", 3)
     first = user.run("sweep", *flags, "--vary", "again_on=[],[12]", "--seed", 1)
     again = user.shell(first.stderr.splitlines()[-1].partition(": ")[2])
-    assert again.stdout.splitlines()[0] == first.stdout.splitlines()[0].replace("3 d", "12 d")
+    assert again.stdout.splitlines()[0] == first.stdout.splitlines()[0].replace("3 g", "12 g")
     assert "Played by the bot greedy. --seed 1 " in again.stdout

@@ -43,7 +43,7 @@ class MonzaView(BoardView):
             if s.lane is not None
         ]
 
-    def cell_legend(self) -> list[tuple[Face, str]]:
+    def legend(self) -> list[tuple[Face, str]]:
         colors = [(face, color) for color, face in self.faces.items()]
         return [*colors, (_TIRE, "tire: no entry")]
 

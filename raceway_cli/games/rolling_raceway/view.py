@@ -105,7 +105,7 @@ class RacewayView(BoardView):
         sought = name and any(name == other.effect.advance for other in self._squares)
         return Face(PAINTS["white"], caption=name if name and sought else "")
 
-    def cell_legend(self) -> list[tuple[Face, str]]:
+    def legend(self) -> list[tuple[Face, str]]:
         entries: dict[str, Face] = {}
         for index, square in enumerate(self._squares):
             if square.effect != NO_EFFECT and (meaning := _tell_square(square)) not in entries:

@@ -40,7 +40,7 @@ def board_svg(setup: Setup, with_rules: bool = True) -> str:
         track.svg(x=_MARGIN, y=_HEADING, width=_INNER, height=height),
     ]
     y = _HEADING + height + 18
-    for row_height, row in _legend(view.legend() if with_rules else view.cell_legend()):
+    for row_height, row in _legend(view.whole_legend() if with_rules else view.legend()):
         parts.append(tag("g", *row, transform=f"translate({_MARGIN} {number(y)})"))
         y += row_height
     reminder = _wrapped(view.reminder(), _INNER) if with_rules else []

@@ -90,7 +90,7 @@ class _Board:
         self.locations = {
             key: [round(n, 1) for n in location] for key, location in track.locations().items()
         }
-        self.legend = [(swatch(face), meaning) for face, meaning in view.legend()]
+        self.legend = [(swatch(face), meaning) for face, meaning in view.whole_legend()]
         self.drawing = track.svg(xmlns=SVG_NAMESPACE, **track.box)
         self.file = self.drawing.encode("ascii", "xmlcharrefreplace").decode()
         self.file_name = sha256(self.file.encode()).hexdigest()[:12] + ".svg"

@@ -50,7 +50,7 @@ def _steps(rounds: Sequence[Round], pages: Mapping[str, str]) -> Iterator[_Step]
         for index, tie in enumerate(each.ties):
             if tie.winner and not tie.is_bye:
                 match = printable(" v. ".join(side.bot for side in tie.known_sides))
-                heading = f"{each.name}: the deciding game of {match}"
+                heading = f"{each.name}: the deciding game"
                 result = printable(_result(tie, is_final=each is rounds[-1]))
                 page = pages.get(tie.deciding_game or "")
                 yield _Step(number, index, page, match, heading, result)

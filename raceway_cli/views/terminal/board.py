@@ -121,7 +121,7 @@ class TextBoard:
 
     def legend(self, with_rules: bool = True) -> list[Text]:
         """What each kind of cell means, and what the cards do. Short entries share a line."""
-        legend = self.view.legend() if with_rules else self.view.cell_legend()
+        legend = self.view.whole_legend() if with_rules else self.view.legend()
         entries = [[_sample(face, meaning), *words(meaning)] for face, meaning in legend]
         lines = [line for entry in entries for line in flowed(entry, self.width, indent=4)]
         if len(lines) > len(entries) or any(line.cell_len > self.width // 2 for line in lines):

@@ -75,9 +75,20 @@ def test_one_key_tells_each_tie_and_nothing_ahead(host, browse):
     page.keyboard.press("ArrowLeft")
     page.reload()
     assert seen(page)[-1] == [side["bot"] for side in host.ties[-1]["sides"]]
-    page.get_by_text("The ratings").focus()
+    page.get_by_text("the ratings").focus()
     page.keyboard.press("Enter")
     wait_until(lambda: page.locator("#standings").count())
+
+
+def test_a_large_bracket_keeps_its_ties_in_line_and_puts_long_rounds_away(user, browse):
+    field = bots(*(f"bot{n}={('greedy', 'random')[n > 9]}" for n in range(20)))
+    user.run("tournament", *field, "--schedule", "knockout", "--deals", 1, "--out", "r.db")
+    user.run("site", "r.db", "--out", "public", "--games", 1)
+    page = browse(address(user, "projector.html"), 1920)
+    heights = [each.bounding_box()["height"] for each in page.locator(".bracket ol").all()]
+    assert len(heights) == 5 and len(set(heights)) == 1
+    page.goto(address(user, "projector.html#told=5"))
+    assert page.locator(".bracket h3:visible").first.inner_text() == "Round of 16"
 
 
 def test_an_unfinished_knockout_stops_where_its_games_do(user, browse):

@@ -2,6 +2,7 @@
 
 const { steps, ending } = JSON.parse(document.querySelector("#data").textContent);
 const RESULT_MS = 3000; // for which a game's result stays on the screen
+const MOST_TIES = 8; // that fit a screen in type for a room
 const screen = document.querySelector("#screen");
 const button = document.querySelector("#next");
 const rounds = [...document.querySelectorAll(".bracket ol")].map((round) => [
@@ -39,8 +40,15 @@ function tell(count) {
     }),
   );
   const latest = told ? steps[told - 1].result : "";
-  say(next ? latest : `${latest} ${ending}`, next ? `Play ${next.match}` : "");
+  say(next ? latest : `${latest} ${ending}`, next ? `Next: ${next.match}` : "");
   const inView = next ?? steps.at(-1);
+  // A long round is put away once it is over, so that the others can be larger.
+  const shown = rounds.filter((ties, round) => {
+    const section = ties[0].closest("section");
+    section.hidden = ties.length > MOST_TIES && round < (inView?.round ?? 0);
+    return !section.hidden;
+  });
+  document.querySelector(".bracket").style.setProperty("--ties", shown[0].length);
   if (inView) tieOf(inView).scrollIntoView({ block: "center", inline: "center" });
 }
 
@@ -89,5 +97,4 @@ function tellAsAddressed() {
 
 button.addEventListener("click", goOn);
 addEventListener("hashchange", tellAsAddressed);
-document.querySelector(".bracket").style.setProperty("--ties", rounds[0].length);
 tellAsAddressed();
