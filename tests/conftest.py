@@ -10,14 +10,26 @@ pytest_plugins = ["tests.windows"] if WINDOWS else []
 collect_ignore = [] if WINDOWS else ["system/test_windows.py"]
 
 SLOW_SUITES = (
+    "tests/bots/test_debug.py",
     "tests/bots/test_requirements.py",
+    "tests/cli/test_next_steps.py",
     "tests/engine/test_added_game.py",
+    "tests/experiments/test_grade.py",
+    "tests/experiments/test_ladder.py",
+    "tests/experiments/test_tune.py",
     "tests/players/test_sandbox.py",
     "tests/promises/test_interface.py",
     "tests/promises/test_stored_files.py",
+    "tests/running/test_any_history.py",
+    "tests/running/test_edits.py",
+    "tests/running/test_slow_starters.py",
     "tests/running/test_strangers.py",
+    "tests/running/test_survival.py",
+    "tests/system/test_clock.py",
+    "tests/system/test_groups.py",
+    "tests/views/site/test_faults.py",
 )
-"""Nearly every test in these installs something, builds a sandbox or starts raceway afresh."""
+"""Nearly every test in these installs, builds a sandbox, waits on a clock or starts many bots."""
 
 
 @pytest.hookimpl(tryfirst=True)
