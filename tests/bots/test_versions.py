@@ -9,6 +9,7 @@ import pytest
 from raceway_cli.bots.finding import find_bot
 from raceway_cli.bots.home import Home
 from raceway_cli.bots.version import version_of
+from tests.experiments.test_train import SHORT, put_weights
 from tests.planning.course import script
 from tests.user import bots, need_sandbox, unruly
 
@@ -153,13 +154,10 @@ def test_a_script_that_an_earlier_release_stored_without_its_helper_resumes(user
 
 
 @pytest.mark.slow
-def test_training_makes_master_a_new_version(user):
-    rules = "--rules", "rolling-raceway", "--set", "laps=1"
-    command = "tournament", *bots("master", "greedy"), *rules, *QUICK
+def test_new_weights_make_master_a_new_version(user):
+    command = "tournament", *bots("master", "greedy"), *SHORT, *QUICK
     for seed in 1, 2:
-        for old in user.folder.glob(".raceway/weights/*"):
-            old.unlink()
-        user.run("train", *rules, "--minutes", 0.01, "--seed", seed)
+        put_weights(user.folder / ".raceway", seed)
         told = user.run(*command, "--replay-changed").stderr
     assert "master again as version 2, on fresh dice. Changed: its weights" in told
     assert user.stored() == 8

@@ -14,6 +14,7 @@ from raceway_cli.analysis.learning.weights import Weights, file_name, shipped_we
 from raceway_cli.bots.home import Home
 from raceway_cli.engine.loading import load_rules
 from raceway_cli.experiments.train import Trainer
+from raceway_cli.views.verdicts import training_text
 from tests.running.cluster import Cluster
 from tests.user import bots, wait_until
 
@@ -58,16 +59,18 @@ def test_master_names_the_command_that_teaches_it(user):
 
     second = user.run(*command, "--minutes", 0.005, "--workers", 1)
     assert f"have had {first['total_games']:,} games" in second.stderr
-    assert "against the previous" in second.stdout
 
 
-def test_worse_weights_never_replace_better(tmp_path):
+def test_worse_weights_never_replace_better(tmp_path, monkeypatch):
+    # The dice depend on how many games fit into the time, and ten deals could favour the worse.
+    monkeypatch.setattr("raceway_cli.experiments.train.LEAST_DEALS", 200)
     setup, home = load_rules("rolling-raceway"), Home(tmp_path)
     _, path = put_weights(tmp_path, 1, setup)
     path.rename(path.with_suffix(".checkpoint"))
     training = Trainer(setup, 2, home, 1, "seed").train(seconds=0.05)
     assert (training.improved, training.file) == (False, None)
     assert training.weights == shipped_weights(setup, 2).hash
+    assert "The new weights against the previous: Elo" in training_text(training)
     assert path.with_suffix(".checkpoint").exists()
 
 
